@@ -1,6 +1,7 @@
 """Writes a lion's dance into the scene: keys, markers, its path and the camera's move."""
 
 import json
+from dataclasses import replace
 
 import bpy
 import numpy as np
@@ -16,7 +17,6 @@ from ..dance.setting import Setting
 from ..dance.steps import Plan, Step
 from ..motion import rotations
 from ..motion.arrays import Array
-from ..motion.clip import Clip
 from ..motion.curves import Curve
 from .actions import kept_note, our_action, seal
 from .costume import costume_channels
@@ -84,7 +84,8 @@ def _channels(
     for rig, clip, fingers in zip(rigs, (clips.head, clips.tail), FINGERS, strict=True):
         # Our own dancers' fingers are posed once; keying them would double the F-curves.
         own_fingers = {} if rig.armature.get(MARK) == OUR_DANCER else fingers
-        channels[rig.armature] = rig.channels(Clip({**clip.rotations, **own_fingers}, clip.hips_m))
+        whole = replace(clip, rotations={**clip.rotations, **own_fingers})
+        channels[rig.armature] = rig.channels(whole)
     return channels
 
 

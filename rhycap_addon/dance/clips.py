@@ -60,8 +60,8 @@ def key_performance(performance: Performance, effort: Effort = FULL_EFFORT) -> C
                 tolerances[f"{who} {role}"] = _turn(_FOOT_M, _LEG_LEVERS[part], skeleton)
             elif part in _ARM_LEVERS and (who, role) != ("tail", "chest"):
                 tolerances[f"{who} {role}"] = _turn(_HAND_M, _ARM_LEVERS[part], skeleton)
-    if effort != FULL_EFFORT:
-        tolerances = {name: _DRAFT_LOOSER * error for name, error in tolerances.items()}
+    looser = 1.0 if effort == FULL_EFFORT else _DRAFT_LOOSER
+    tolerances = {name: looser * error for name, error in tolerances.items()}
     knots_s, is_pose = _knots(performance)
     kept = is_pose | ((knots_s > effort.from_s) & (knots_s < effort.until_s))
     curves = fit(sample, knots_s[kept], tolerances, is_pose[kept], effort)
@@ -73,7 +73,7 @@ def key_performance(performance: Performance, effort: Effort = FULL_EFFORT) -> C
         }
         place, turn = np.hsplit(np.eye(7), [3])
         rotations["hips"] = curves[who].mapped(turn / (2.0 * dancers[who].leg_m))
-        return Clip(rotations, curves[who].mapped(place))
+        return Clip(rotations, curves[who].mapped(place), looser * Clip.tolerance)
 
     head = clip("head", 0.0)
     tail = clip("tail", _TAIL_LOOKS_UP_DEGREES)

@@ -15,3 +15,5 @@ class Clip:
 
     rotations: Mapping[str, Curve]
     hips_m: Curve | None = None
+    # How far a rig's own curves may stray from these quaternions: half a millimetre at a metre.
+    tolerance: float = 2.5e-4

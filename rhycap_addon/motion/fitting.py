@@ -26,7 +26,7 @@ SHORTEST_SPAN_S = 0.001
 _NUDGE_S = 1e-6
 _BATCH = 800  # spans at a time, so that working memory does not grow with length
 # Halving a span cuts its error at least fourfold, so the halves of a near miss need no test.
-_MENDED_BY_HALVING = 2.5
+MENDED_BY_HALVING = 2.5
 
 
 def fit(
@@ -95,12 +95,13 @@ def _fit_batch(
     found = [(knots_s, knots, np.ones((len(knots_s), len(names)), dtype=bool))]
     while len(starts_s):
         spans_s = ends_s - starts_s
-        errors = _errors(starts, middles, ends, spans_s[:, None].astype(np.float32))
+        first, middle, last = (keys.swapaxes(0, 1) for keys in (starts, middles, ends))
+        errors = span_errors(first, middle, last, spans_s[:, None].astype(np.float32))
         excess = np.add.reduceat(errors * errors, columns[:-1], axis=1) / limits * unfit
         unfit = (excess > 1.0) & (spans_s >= 2.0 * SHORTEST_SPAN_S)[:, None]
         kept = unfit.any(axis=1)
         found.append((middles_s[kept], middles[kept], unfit[kept]))
-        split = np.flatnonzero(kept & (excess.max(axis=1) > _MENDED_BY_HALVING**2))
+        split = np.flatnonzero(kept & (excess.max(axis=1) > MENDED_BY_HALVING**2))
         if not len(split) or len(found) > effort.halvings:
             break
         middles_s, middles, unfit = middles_s[split], middles[split], unfit[split]
@@ -124,12 +125,12 @@ def _fit_batch(
     return curves
 
 
-def _errors(starts: Array, middles: Array, ends: Array, spans_s: Array) -> Array:
-    """How far each component's cubic strays within its span, judged from the middle."""
-    value = 0.5 * (starts[:, 0] + ends[:, 0]) - middles[:, 0]
-    value += (starts[:, 1] - ends[:, 1]) * (spans_s / 8.0)
-    rise = 1.5 * (ends[:, 0] - starts[:, 0])
-    rise -= (starts[:, 1] + ends[:, 1] + 4.0 * middles[:, 1]) * (spans_s / 4.0)
+def span_errors(starts: Array, middles: Array, ends: Array, spans_s: Array) -> Array:
+    """How far cubics stray within their spans, from the values and slopes at three places."""
+    value = 0.5 * (starts[0] + ends[0]) - middles[0]
+    value += (starts[1] - ends[1]) * (spans_s / 8.0)
+    rise = 1.5 * (ends[0] - starts[0])
+    rise -= (starts[1] + ends[1] + 4.0 * middles[1]) * (spans_s / 4.0)
     # A wrong slope there is an S-shaped error, which peaks at about 0.14 of slope times span.
     errors: Array = np.abs(value, out=value) + 0.14 * np.abs(rise, out=rise)
     return errors

@@ -19,8 +19,7 @@ from .curves import Curve
 from .fitting import SHORTEST_SPAN_S, Sampler, fit
 from .skeleton import Frame, Skeleton
 
-TURN_TOLERANCE = 2.5e-4  # of a quaternion: half a millimetre at a metre
-_PLACE_TOLERANCE_M = 2e-4
+_LEVER_M = 0.8  # from a quaternion's tolerance to a place's
 _ORIGIN_M = np.zeros(3)
 
 
@@ -43,6 +42,7 @@ class Motion:
     twists: Mapping[str, Twist]
     turns: Mapping[str, Curve]  # by role, against the parent role; one that is absent is at rest
     hips_m: Curve | None  # in character space
+    tolerance: float  # as a clip's
 
     def moves(self, node: str, seen_from: str) -> bool:
         """Whether the clip has a say in how the one lies against the other."""
@@ -60,7 +60,7 @@ class Motion:
             back = [rotations.inverse(turns(link)) for link in reversed(up)]
             return {"": rotations.multiply(*back, *map(turns, down))}
 
-        return _fitted(sample, sources, TURN_TOLERANCE)
+        return _fitted(sample, sources, self.tolerance)
 
     def places(self, node: str, seen_from: str, points_m: Mapping[str, Array]) -> dict[str, Curve]:
         """Where points that lie so at rest, and move with `node`, are seen."""
@@ -90,7 +90,7 @@ class Motion:
             return {"": np.hstack([seen.point(first_m), *arms_m])}
 
         # A point's error is a weighted sum of the markers' errors.
-        tolerance_m = _PLACE_TOLERANCE_M / length(weights).max()
+        tolerance_m = _LEVER_M * self.tolerance / length(weights).max()
         curve = _fitted(sample, sources, tolerance_m)
         mixes = (weights[:, :, None, None] * np.eye(3)).reshape(len(weights), -1, 3)
         return dict(zip(points_m, map(curve.mapped, mixes), strict=True))

@@ -1,25 +1,22 @@
 """Quaternion curves as Euler and axis-angle curves, which never take the long way round."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
-from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array, length, pack, unit
+from .arrays import Array
+from .converting import Keys, converted
 from .curves import Curve
-from .fitting import SHORTEST_SPAN_S, fit
-from .retargeting import TURN_TOLERANCE
+from .fitting import span_errors
 
-_STEPS = np.arange(4) / 4.0  # within each span, for following the angles round
 _LOCKED = 2e-4  # Closer to gimbal lock than this, one combination of the angles is free.
-_NEARLY_LOCKED = 0.05
 _TURN = 2.0 * np.pi
-_STILL = np.zeros((1, 4))
-_BATCH = 1000  # keys
-_GAP_S = 1.5 * SHORTEST_SPAN_S  # between curves laid end to end: too short to be given breakdowns
 _TO_POINTS = np.array([[1.0, 0, 1, 0], [0, 1, 0, -1], [-1, 0, 1, 0], [0, 1, 0, 1]])
+# From two bearings and a tilt to the three angles in their order.
+_TO_ANGLES = np.array([[1.0, 0, 1], [-1, 0, 1], [0, 2, 0]])
+_LEVEL = np.array([0.0, -np.pi / 2.0, 0.0])
 
 
 class EulerTurn(NamedTuple):
@@ -28,28 +25,20 @@ class EulerTurn(NamedTuple):
     near: Array  # The angles start as close to these as they can.
 
 
-def axis_angle(curve: Curve) -> Curve:
+def axis_angles(curves: Sequence[Curve], tolerance: float) -> list[Curve]:
     """Angle, x, y, z. Blender normalises the axis, so the quaternion's own smooth one will do."""
-
-    def sample(times_s: Array) -> dict[str, Array]:
-        turns = unit(curve.at(times_s))
-        angles = 2.0 * np.arctan2(length(turns[:, 1:]), turns[:, 0])
-        return {"": pack(angles, *turns[:, 1:].T)}
-
-    return fit(sample, curve.times_s, {"": 2.0 * TURN_TOLERANCE}, curve.is_pose)[""]
+    return converted(curves, _AxisAngle(), tolerance)
 
 
-def eulers(turns: Sequence[EulerTurn]) -> Iterator[Curve]:
-    """X, Y and Z angles for each. Short curves are laid end to end and converted as one."""
-    batches = np.cumsum([len(turn.curve.times_s) for turn in turns]) // _BATCH
-    for _, batch in groupby(zip(batches, turns, strict=True), lambda pair: pair[0]):
-        own = [turn for _, turn in batch]
-        points = [curve.mapped(_order_maps(order)[0]) for curve, order, _ in own]
-        joined, shifts_s = _end_to_end(points)
-        angles = _angles(joined)
-        for (curve, order, near), shift_s in zip(own, shifts_s, strict=True):
-            part = _cut(angles, shift_s, curve.times_s[0], curve.times_s[-1])
-            yield _nearest_twin(part, _order_maps(order)[1], near)
+def eulers(turns: Sequence[EulerTurn], tolerance: float) -> list[Curve]:
+    """X, Y and Z angles for each."""
+    points = [curve.mapped(_order_maps(order)[0]) for curve, order, _ in turns]
+    return [
+        _nearest_twin(angles, _order_maps(order)[1], near)
+        for angles, (_, order, near) in zip(
+            converted(points, _Euler(), tolerance), turns, strict=True
+        )
+    ]
 
 
 @cache
@@ -60,95 +49,103 @@ def _order_maps(order: str) -> tuple[Array, Array]:
     return np.vstack([_TO_POINTS[:1], to_axes.T @ _TO_POINTS[1:]]), to_axes
 
 
-def _end_to_end(curves: list[Curve]) -> tuple[Curve, Array]:
-    """One curve, and how much later each lies in it. Each holds its last value for a moment."""
-    firsts_s, lasts_s = np.array([curve.times_s[[0, -1]] for curve in curves]).T
-    shifts_s = np.cumsum(lasts_s - firsts_s + 2.0 * _GAP_S) - lasts_s
-    parts = []
-    for curve, shift_s in zip(curves, shifts_s, strict=True):
-        times_s = curve.times_s + shift_s
-        parts.append((times_s, curve.values, curve.slopes, curve.is_pose))
-        parts.append((times_s[-1:] + _GAP_S, curve.values[-1:], _STILL, curve.is_pose[-1:]))
-    return Curve(*map(np.concatenate, zip(*parts, strict=True))), shifts_s
+def _polar(xs: Keys, ys: Keys, softness: float) -> tuple[Keys, Keys]:
+    """The bearings and distances of moving points. Within `softness` of the origin both rest."""
+    (x, x_rate), (y, y_rate) = xs, ys
+    squares = x * x + y * y
+    soft = squares + softness**2
+    bearings = np.array([np.arctan2(y, x), (x * y_rate - y * x_rate) / soft])
+    return bearings, np.array([np.sqrt(squares), (x * x_rate + y * y_rate) / np.sqrt(soft)])
 
 
-def _cut(curve: Curve, shift_s: float, first_s: float, last_s: float) -> Curve:
-    own = slice(*curve.times_s.searchsorted([first_s + shift_s, last_s + shift_s + 0.5 * _GAP_S]))
-    times_s = curve.times_s[own] - shift_s
-    times_s[0], times_s[-1] = first_s, last_s
-    return Curve(times_s, curve.values[own], curve.slopes[own], curve.is_pose[own])
+class _AxisAngle:
+    """The rows are half the angle, and the axis."""
+
+    def rows(self, quaternions: Keys, owners: Array | None) -> Keys:
+        w, x, y, z = quaternions.swapaxes(0, 1)
+        sines = _polar(_polar(x, y, 1e-9)[1], z, 1e-9)[1]
+        return np.concatenate([_polar(w, sines, 0.0)[0][:, None], quaternions[:, 1:]], axis=1)
+
+    def errors(self, starts: Keys, middles: Keys, ends: Keys, spans_s: Array) -> Array:
+        return span_errors(starts[:, 0], middles[:, 0], ends[:, 0], spans_s)
+
+    def joined(self, rows: Keys) -> Keys:
+        rows[:, 0] *= 2.0
+        return rows
 
 
-def _angles(curve: Curve) -> Curve:
-    """Euler angles in their order, from a quaternion as two points in a plane.
+class _Euler:
+    """A quaternion is two points in a plane (Bernardes and Viollet, 2022).
 
-    The points' bearings are half the sum and half the difference of the outer angles, and their
-    distances give the middle one (Bernardes and Viollet, 2022).
+    Their bearings are half the sum and half the difference of the outer angles, and the tilt
+    between their distances gives the middle one. The rows are the bearings and the tilt.
     """
 
-    def polar(times_s: Array) -> tuple[Array, Array]:
-        """(2, N) bearings and distances."""
-        rows = curve.at(times_s).T
-        xs, ys = rows[::2], rows[1::2]
-        return np.arctan2(ys, xs), np.sqrt(xs * xs + ys * ys)
+    def rows(self, points: Keys, owners: Array | None) -> Keys:
+        bearings, sizes = _polar(points[:, ::2], points[:, 1::2], _LOCKED)
+        for index, is_clear in enumerate(sizes[0] > _LOCKED):
+            if not is_clear.all():
+                # A point that goes through the origin bears along its way.
+                x_rate, y_rate = points[1, 2 * index : 2 * index + 2][:, ~is_clear]
+                own = bearings[0, index]
+                own[~is_clear] = np.arctan2(y_rate, x_rate)
+                if owners is not None:
+                    _borrow(own, is_clear, owners)
+                along = own[~is_clear]
+                sizes[1, index, ~is_clear] = x_rate * np.cos(along) + y_rate * np.sin(along)
+        tilts = _polar(sizes[:, 0], sizes[:, 1], 0.0)[0]
+        return np.concatenate([bearings, tilts[:, None]], axis=1)
 
-    spans_s = np.diff(curve.times_s)[:, None]
-    steps_s = np.append(curve.times_s[:-1, None] + spans_s * _STEPS, curve.times_s[-1])
-    wrapped, sizes = polar(steps_s)
-    guides = np.array([_unbroken(*point) for point in zip(wrapped, sizes, strict=True)])
-    # A distance changes sign only where its point goes through the origin.
-    signs = _sides(wrapped - guides)
-    middles = np.arctan2(signs[1] * sizes[1], signs[0] * sizes[0])
-    middles[1:] -= _TURN * np.cumsum(np.rint(np.diff(middles) / _TURN))
-    signs *= sizes > _LOCKED
-    table = np.vstack([guides, signs, middles])
-    rises, numbers = np.diff(table, append=table[:, -1:]), np.arange(float(len(steps_s)))
+    def errors(self, starts: Keys, middles: Keys, ends: Keys, spans_s: Array) -> Array:
+        middles, ends = (_continued(keys, starts) for keys in (middles, ends))
+        errors = span_errors(starts, middles, ends, spans_s)
+        # A bearing counts only as much as its point is far from the origin.
+        tilts = np.array([starts[0, 2], middles[0, 2], ends[0, 2]])
+        errors[0] *= np.abs(np.cos(tilts)).max(axis=0)
+        errors[1] *= np.abs(np.sin(tilts)).max(axis=0)
+        distances: Array = np.sqrt(np.einsum("ij,ij->j", errors, errors))
+        return distances
 
-    def sample(times_s: Array) -> dict[str, Array]:
-        places = np.interp(times_s, steps_s, numbers)
-        steps = places.astype(int)
-        guide = table.take(steps, axis=1) + (places - steps) * rises.take(steps, axis=1)
-        bearings, sizes = polar(times_s)
-        aside, signs = bearings - guide[:2], guide[2:4]
-        unsure = np.abs(signs) != 1.0
-        signs[unsure] = _sides(aside[unsure])
-        aside = _wrapped(aside + np.pi * (signs < 0.0))
-        # Near the origin a bearing means little, and keeps to its guide.
-        near = sizes < _NEARLY_LOCKED
-        pulls = _LOCKED * (1.0 - sizes[near] / _NEARLY_LOCKED)
-        aside[near] = np.angle(sizes[near] * np.exp(1j * aside[near]) + pulls)
-        sums, differences = guide[:2] + aside
-        middle = guide[4] + _wrapped(np.arctan2(*(signs * sizes)[::-1]) - guide[4])
-        return {"": pack(sums - differences, 2.0 * middle - np.pi / 2.0, sums + differences)}
+    def joined(self, rows: Keys) -> Keys:
+        rows = rows.astype(float)
+        steps = np.rint(np.diff(rows[0, :2], prepend=0.0) / np.pi)
+        rows = _turned_back(rows, np.cumsum(steps, axis=1))
+        rows[0, 2] -= _TURN * np.cumsum(np.rint(np.diff(rows[0, 2], prepend=0.0) / _TURN))
+        angles: Keys = _TO_ANGLES.T @ rows
+        angles[0] += _LEVEL[:, None]
+        return angles
 
-    return fit(sample, curve.times_s, {"": 2.0 * TURN_TOLERANCE}, curve.is_pose)[""]
+
+def _borrow(bearings: Array, is_clear: Array, owners: Array) -> None:
+    """A point at the origin takes its bearing from a neighbouring key of its own curve."""
+    clear, locked = np.flatnonzero(is_clear), np.flatnonzero(~is_clear)
+    if len(clear):
+        after = np.searchsorted(clear, locked)
+        for neighbours in (clear.take(after, mode="clip"), clear.take(after - 1, mode="clip")):
+            own = owners[neighbours] == owners[locked]
+            bearings[locked[own]] = bearings[neighbours[own]]
+
+
+def _continued(rows: Keys, before: Keys) -> Keys:
+    """The same rotations, in the angles that are nearest to those before."""
+    rows = _turned_back(rows, np.rint((rows[0, :2] - before[0, :2]) / np.pi))
+    rows[0, 2] = before[0, 2] + _wrapped(rows[0, 2] - before[0, 2])
+    return rows
+
+
+def _turned_back(rows: Keys, half_turns: Array) -> Keys:
+    """The same rotations: a point whose bearing turns half round is at a negative distance."""
+    odd = np.abs(half_turns - 2.0 * np.rint(0.5 * half_turns))
+    turned = rows.copy()
+    turned[0, :2] -= np.pi * half_turns
+    turned[:, 2] *= 1.0 - 2.0 * np.abs(odd[0] - odd[1])
+    turned[0, 2] += np.pi * odd[0]
+    return turned
 
 
 def _wrapped(angles: Array) -> Array:
     within_half_a_turn: Array = angles - _TURN * np.rint(angles / _TURN)
     return within_half_a_turn
-
-
-def _sides(angles: Array) -> Array:
-    """The signs of their cosines."""
-    signs: Array = np.copysign(1.0, np.pi / 2.0 - np.abs(_wrapped(angles)))
-    return signs
-
-
-def _unbroken(bearings: Array, sizes: Array) -> Array:
-    """The bearings of a moving point, without jumps. Going through the origin does not turn it."""
-    clear = np.flatnonzero(sizes > _LOCKED)
-    if not len(clear):
-        return np.zeros(len(sizes))
-    turns = _wrapped(np.diff(bearings[clear]))
-    back = np.flatnonzero(np.abs(turns) > np.pi / 2.0)
-    before, after = sizes[clear[back]], sizes[clear[back + 1]] * np.exp(1j * turns[back])
-    through = back[np.abs(before * after.imag) < 4.0 * _LOCKED * np.abs(after - before)]
-    turns[through] = _wrapped(turns[through] + np.pi)
-    followed: Array = bearings[clear[0]] + np.append(0.0, np.cumsum(turns))
-    if len(clear) < len(sizes):
-        followed = np.interp(np.arange(len(sizes)), clear, followed)
-    return followed
 
 
 def _nearest_twin(angles: Curve, to_axes: Array, near: Array) -> Curve:

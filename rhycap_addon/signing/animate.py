@@ -30,7 +30,7 @@ def body_clip(times_s: Array, poses: Array, passing: Sequence[Passing] = ()) -> 
         own_s, angles_deg = joint_keys(joint, times_s, poses, passing)
         keys = _needed(angles_deg[1:] != angles_deg[:-1])
         curves[role] = _joint_curve(joint, own_s[keys], angles_deg[keys])
-    return Clip(curves)
+    return Clip(curves, tolerance=_TOLERANCE / 4.0)
 
 
 def poses_at(times_s: Array, poses: Array, at_s: Array) -> Array:

@@ -3,10 +3,11 @@
 import numpy as np
 import pytest
 
-from rhycap_addon.motion import rotation_modes, rotations
+from rhycap_addon.motion import rotations
 from rhycap_addon.motion.arrays import X, Y, Z, dot, unit
+from rhycap_addon.motion.clip import Clip
 from rhycap_addon.motion.curves import eased, flowing
-from rhycap_addon.motion.rotation_modes import EulerTurn, eulers
+from rhycap_addon.motion.rotation_modes import EulerTurn, axis_angles, eulers
 
 AXES = {"X": X, "Y": Y, "Z": Z}
 ORDERS = ["XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"]
@@ -38,7 +39,8 @@ def test_euler_curves_follow_through_whole_turns_and_gimbal_lock(first, together
         EulerTurn(curve, ORDERS[(first + index) % len(ORDERS)], np.zeros(3))
         for index, curve in enumerate(curves())
     ]
-    converted = eulers(turns) if together else (next(eulers([turn])) for turn in turns)
+    batches = [turns] if together else [[turn] for turn in turns]
+    converted = [angles for batch in batches for angles in eulers(batch, Clip.tolerance)]
     for (curve, order, _), angles in zip(turns, converted, strict=True):
         assert angles.times_s[angles.is_pose] == pytest.approx(curve.times_s, abs=1e-9)
 
@@ -49,16 +51,25 @@ def test_euler_curves_follow_through_whole_turns_and_gimbal_lock(first, together
         assert worst_degrees(curve, turned) < 0.2
 
 
+@pytest.mark.parametrize("degrees", [(0, 90, 90, 20), (90, 90, 0), (60, 120), (0, 100, -95, 90)])
+def test_a_hinge_on_the_middle_axis_moves_one_angle_through_gimbal_lock(degrees):
+    curve = eased(np.arange(len(degrees)) * 0.3, rotations.about(Y, np.radians(degrees)))
+    [angles] = eulers([EulerTurn(curve, "XYZ", np.zeros(3))], Clip.tolerance)
+    x, y, z = np.degrees(angles.at(np.linspace(0.0, 1.0, 500))).T
+    assert np.abs([x, z]).max() < 0.1
+    assert (y.min(), y.max()) == pytest.approx((min(degrees), max(degrees)), abs=0.1)
+
+
 def test_euler_angles_start_beside_the_present_ones():
     curve = eased([0.0], [rotations.about(X, 0.5)])
     for near in ([0.5 + 2 * np.pi, 0, 0], [0.5 - np.pi, np.pi, np.pi]):
-        [angles] = eulers([EulerTurn(curve, "XYZ", np.array(near))])
+        [angles] = eulers([EulerTurn(curve, "XYZ", np.array(near))], Clip.tolerance)
         assert angles.values[0] == pytest.approx(near, abs=1e-3)
 
 
 def test_axis_angle_curves_follow_through_whole_turns():
-    for curve in curves():
-        keys = rotation_modes.axis_angle(curve)
+    given = list(curves())
+    for curve, keys in zip(given, axis_angles(given, Clip.tolerance), strict=True):
 
         def turned(times_s, keys=keys):
             values = keys.at(times_s)

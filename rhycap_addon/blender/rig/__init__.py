@@ -78,7 +78,7 @@ class Rig:
             pivot_m = self.to_character @ self._bones[pivot].head_local
             axis = unit(self.skeleton.joints_m[roles.arm(forearm[-1])[2]] - np.array(pivot_m))
             twists[node] = Twist(parent, forearm, axis, share)
-        motion = Motion(self.skeleton, twists, turns, hips_m)
+        motion = Motion(self.skeleton, twists, turns, hips_m, clip.tolerance)
         return Driver(self.armature, self.tree, self.to_character, motion).channels(wired.wires)
 
     def shown_pose(self) -> dict[str, Array]:

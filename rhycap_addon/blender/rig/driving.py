@@ -80,6 +80,7 @@ class Driver:
         bones = [self._pose_bone(wire.bone) for wire in wires]
         curves: dict[str, Curve] = {}
         eulers: dict[str, rotation_modes.EulerTurn] = {}
+        axis_angles: dict[str, Curve] = {}
         for wire, bone in zip(wires, bones, strict=True):
             rest = rotation_of(self._to_character @ bone.bone.matrix_local)
             seen_from = wire.seen_from if bone.bone.use_inherit_rotation else ""
@@ -87,7 +88,7 @@ class Driver:
             curve = turn.mapped(rotations.sandwich(rotations.inverse(rest), rest))
             mode = bone.rotation_mode
             if mode == "AXIS_ANGLE":
-                curve = rotation_modes.axis_angle(curve)
+                axis_angles[bone.name] = curve
             elif mode != "QUATERNION":
                 # A sign may carry on from the present pose; a dance stands alone.
                 near = np.array(bone.rotation_euler) * (self._motion.hips_m is None)
@@ -96,7 +97,10 @@ class Driver:
                 else:
                     curve = _still_euler(curve, mode, near)
             curves[bone.name] = curve
-        curves.update(zip(eulers, rotation_modes.eulers(list(eulers.values())), strict=True))
+        tolerance = self._motion.tolerance
+        converted = rotation_modes.eulers(list(eulers.values()), tolerance)
+        converted += rotation_modes.axis_angles(list(axis_angles.values()), tolerance)
+        curves.update(zip([*eulers, *axis_angles], converted, strict=True))
         for bone in bones:
             attribute = _ROTATIONS.get(bone.rotation_mode, "rotation_euler")
             yield bone_channel(bone.name, attribute, curves[bone.name])
