@@ -5,6 +5,7 @@ import sys
 from typing import Any
 
 import bpy
+import numpy as np
 
 # Since 4.5, Blender warns of a path that starts with // unless its property has this option.
 RELATIVE: set[Any] = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
@@ -44,6 +45,16 @@ def curve_holder(owner: Any) -> Any:
     layer = action.layers[0] if action.layers else action.layers.new("Layer")
     strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
     return strip.channelbag(animation.action_slot, ensure=True)
+
+
+def deselect_keys(action: Any, fcurves: list[Any]) -> None:
+    """Those of these F-curves at least. From 4.4 the whole action's are far quicker."""
+    if bpy.app.version >= (4, 4) and fcurves:
+        action.deselect_keys()
+        return
+    for keys in (fcurve.keyframe_points for fcurve in fcurves):
+        for name in ("select_control_point", "select_left_handle", "select_right_handle"):
+            keys.foreach_set(name, np.zeros(len(keys), dtype=bool))
 
 
 def strips_of(holder: Any) -> Any:

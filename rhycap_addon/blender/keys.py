@@ -18,12 +18,11 @@ _KEYFRAME, _BREAKDOWN = np.uint8(0), np.uint8(2)
 _FREE_HANDLE = 0
 _POINTS = ("handle_left", "co", "handle_right")
 _MODES = ("type", "handle_left_type", "handle_right_type", "interpolation")
-_SELECTION = ("select_control_point", "select_left_handle", "select_right_handle")
 _BEZIER = 2
 _END_HANDLE_S = 0.03
 _STILL = 1e-6  # A component that moves less than this needs one key.
 _SAME_VALUE = 0.005  # Curves that were fitted to one motion differ by less.
-_FEW = 0.06  # of the keys: so many are quicker to add or remove one by one than to start afresh
+_FEW = 0.06  # of the keys: so many are quicker to remove one by one than to start afresh
 _MERGE_FRAMES = 0.01  # Blender takes keys closer than this for one.
 
 
@@ -52,28 +51,33 @@ def write_keys(
     they replace only the keys within their own span of time.
     """
     holder = compat.curve_holder(owner)
-    unused = {(curve.data_path, curve.array_index): curve for curve in holder.fcurves}
-    written = 0
+    fcurves, groups = holder.fcurves, holder.groups
+    unused = {(curve.data_path, curve.array_index): curve for curve in fcurves}
+    written, timing, resized = 0, None, []
     for channel in channels:
-        curve = channel.curve
-        points, moves = _bezier_points(curve, timeline)
-        modes = np.empty((len(_MODES), points.shape[2]), dtype=np.uint8)
-        modes[0] = np.where(curve.is_pose, _KEYFRAME, _BREAKDOWN)
-        modes[1:3], modes[3] = _FREE_HANDLE, _BEZIER
+        curve, group = channel.curve, None
+        if timing is None or not timing.serves(curve):
+            timing = _Timing(curve, timeline)
+        (points, moves), modes = timing.bezier_points(curve), timing.modes
         for offset, own_points in enumerate(points):
             index, own_modes = channel.first_index + offset, modes
             fcurve = unused.pop((channel.data_path, index), None)
             if fcurve is None:
-                fcurve = holder.fcurves.new(channel.data_path, index=index)
-                fcurve.group = holder.groups.get(channel.group) or holder.groups.new(channel.group)
+                fcurve = fcurves.new(channel.data_path, index=index)
+                group = group or groups.get(channel.group) or groups.new(channel.group)
+                fcurve.group = group
             if splice:
                 own_points, own_modes = _spliced(fcurve, own_points, modes)
             elif not moves[offset]:
                 own_points, own_modes = own_points[:, :1], modes[:, :1]
+            if len(fcurve.keyframe_points) != own_points.shape[1]:
+                resized.append(fcurve)
             written += _set_keys(fcurve, own_points, own_modes)
+    # New keys are selected, and would all move with the first one that the animator drags.
+    compat.deselect_keys(owner.animation_data.action, resized)
     if not splice:
         for fcurve in unused.values():
-            holder.fcurves.remove(fcurve)
+            fcurves.remove(fcurve)
     owner.animation_data.action.update_tag()
     owner.update_tag()
     return written
@@ -106,18 +110,32 @@ def _digest(fcurve: bpy.types.FCurve, keys: tuple[float, ...]) -> int:
     return hash((keys, fcurve.array_index, extras))
 
 
-def _bezier_points(curve: Curve, timeline: Timeline) -> tuple[Array, Array]:
-    """(D, 3, K, 2) left handles, keys and right handles, and whether each component moves."""
-    values, slopes = (np.ascontiguousarray(a.T, np.float32) for a in (curve.values, curve.slopes))
-    times_s = curve.times_s
-    reach_s = np.zeros((3, len(times_s)))
-    reach_s[2, :-1] = (times_s[1:] - times_s[:-1]) / 3.0
-    reach_s[0, 1:] = -reach_s[2, :-1]
-    reach_s[0, 0], reach_s[2, -1] = -_END_HANDLE_S, _END_HANDLE_S
-    points = np.empty((len(values), 3, len(times_s), 2), dtype=np.float32)
-    heights = values[:, None] + slopes[:, None] * reach_s.astype(np.float32)
-    points[..., 0], points[..., 1] = timeline.frames(times_s + reach_s).astype(np.float32), heights
-    return points, heights.max(axis=(1, 2)) - heights.min(axis=(1, 2)) > _STILL
+class _Timing:
+    """What follows from a curve's times alone. The bones of a face cut loose all share it."""
+
+    def __init__(self, curve: Curve, timeline: Timeline) -> None:
+        self._curve, times_s = curve, curve.times_s
+        reach_s = np.zeros((3, len(times_s)))
+        reach_s[2, :-1] = (times_s[1:] - times_s[:-1]) / 3.0
+        reach_s[0, 1:] = -reach_s[2, :-1]
+        reach_s[0, 0], reach_s[2, -1] = -_END_HANDLE_S, _END_HANDLE_S
+        self._reach_s = reach_s.astype(np.float32)
+        self._frames = timeline.frames(times_s + reach_s).astype(np.float32)
+        self.modes = np.empty((len(_MODES), len(times_s)), dtype=np.uint8)
+        self.modes[0] = np.where(curve.is_pose, _KEYFRAME, _BREAKDOWN)
+        self.modes[1:3], self.modes[3] = _FREE_HANDLE, _BEZIER
+
+    def serves(self, curve: Curve) -> bool:
+        return curve.times_s is self._curve.times_s and curve.is_pose is self._curve.is_pose
+
+    def bezier_points(self, curve: Curve) -> tuple[Array, list[bool]]:
+        """(D, 3, K, 2) left handles, keys and right handles, and whether each component moves."""
+        values = np.ascontiguousarray(curve.values.T, np.float32)
+        heights = np.ascontiguousarray(curve.slopes.T, np.float32)[:, None] * self._reach_s
+        heights += values[:, None]
+        points = np.empty((*heights.shape, 2), dtype=np.float32)
+        points[..., 0], points[..., 1] = self._frames, heights
+        return points, (heights.max(axis=(1, 2)) - heights.min(axis=(1, 2)) > _STILL).tolist()
 
 
 def _set_keys(fcurve: bpy.types.FCurve, points: Array, modes: Array) -> int:
@@ -138,21 +156,12 @@ def _set_keys(fcurve: bpy.types.FCurve, points: Array, modes: Array) -> int:
 
 
 def _resize(keys: Any, count: int) -> None:
-    """New keys are selected, and would all move with the first one that the animator drags."""
-    before = len(keys)
-    if abs(count - before) > _FEW * count:
+    if len(keys) - count > _FEW * count:
         keys.clear()
-        keys.add(count)
-        unselected = np.zeros(count, dtype=bool)
-        for name in _SELECTION:
-            keys.foreach_set(name, unselected)
-    elif count > before:
-        keys.add(count - before)
-        for key in keys[before:]:
-            key.select_control_point = key.select_left_handle = key.select_right_handle = False
-    else:
-        for last in range(before - 1, count - 1, -1):
-            keys.remove(keys[last], fast=True)
+    for last in range(len(keys) - 1, count - 1, -1):
+        keys.remove(keys[last], fast=True)
+    if count > len(keys):
+        keys.add(count - len(keys))
 
 
 def _spliced(fcurve: bpy.types.FCurve, points: Array, modes: Array) -> tuple[Array, Array]:

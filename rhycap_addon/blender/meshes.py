@@ -56,7 +56,8 @@ def triangulated(mesh: Any) -> tuple[Array, Array]:
     if len(vertices):
         mesh.attributes["position"].data.foreach_get("vector", vertices.ravel())
     triangles = np.empty((len(mesh.loop_triangles), 3), np.int32)
-    mesh.loop_triangles.foreach_get("vertices", triangles.ravel())
+    # Blender copies them in bulk only into their own type.
+    mesh.loop_triangles.foreach_get("vertices", triangles.view(np.uint32).ravel())
     return vertices, triangles
 
 

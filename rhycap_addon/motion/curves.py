@@ -1,6 +1,6 @@
 """Cubic curves through timed keys: Bezier keys whose handles reach a third of the way."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -37,6 +37,10 @@ class Curve:
         polynomials[1:, :, -1] = 0.0
         return polynomials
 
+    @cached_property
+    def is_still(self) -> bool:
+        return not self.slopes.any() and bool((self.values == self.values[0]).all())
+
     def at(self, times_s: Array) -> Array:
         """(N, D) values at N times."""
         keys = np.searchsorted(self.times_s[1:], times_s, side="right")
@@ -50,7 +54,8 @@ class Curve:
     def mapped(self, matrix: Array, offset: Array | float = 0.0) -> "Curve":
         """The curve of `values @ matrix + offset`, exactly."""
         matrix, offset = (np.asarray(part, self.values.dtype) for part in (matrix, offset))
-        return replace(self, values=self.values @ matrix + offset, slopes=self.slopes @ matrix)
+        values = self.values @ matrix + offset
+        return Curve(self.times_s, values, self.slopes @ matrix, self.is_pose)
 
 
 def eased(times_s: ArrayLike, values: ArrayLike) -> Curve:

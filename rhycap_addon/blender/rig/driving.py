@@ -14,7 +14,7 @@ from ...motion import rotation_modes, rotations
 from ...motion.arrays import Array
 from ...motion.curves import Curve, eased
 from ...motion.recognition import BoneTree
-from ...motion.retargeting import Motion
+from ...motion.retargeting import Link, Motion
 from ..keys import Channel, bone_channel, bone_path
 from . import rigify
 from .wiring import Wire
@@ -92,10 +92,10 @@ class Driver:
             elif mode != "QUATERNION":
                 # A sign may carry on from the present pose; a dance stands alone.
                 near = np.array(bone.rotation_euler) * (self._motion.hips_m is None)
-                if curve.slopes.any() or np.ptp(curve.values, axis=0).any():
-                    eulers[bone.name] = rotation_modes.EulerTurn(curve, mode, near)
-                else:
+                if turn.is_still:
                     curve = _still_euler(curve, mode, near)
+                else:
+                    eulers[bone.name] = rotation_modes.EulerTurn(curve, mode, near)
             curves[bone.name] = curve
         tolerance = self._motion.tolerance
         converted = rotation_modes.eulers(list(eulers.values()), tolerance)
@@ -106,7 +106,7 @@ class Driver:
             yield bone_channel(bone.name, attribute, curves[bone.name])
 
     def _locations(self, wires: list[Wire]) -> Iterator[Channel]:
-        points_m: dict[tuple[str, str], dict[str, Array]] = defaultdict(dict)
+        points_m: dict[Link, dict[str, Array]] = defaultdict(dict)
         for wire in wires:
             if wire.is_placed:
                 # Blender ignores a connected bone's location, so a loose one above it moves.
@@ -114,15 +114,13 @@ class Driver:
                 head_m = np.array(self._to_character @ line[0].head_local)
                 for loose in [bone for bone in line if not bone.use_connect][:1]:
                     points_m[wire.node, wire.seen_from][loose.name] = head_m
-        for link, own_m in points_m.items():
-            for name, place_m in self._motion.places(*link, own_m).items():
-                bone = self._armature.data.bones[name]
-                frame = bone if bone.use_local_location else bone.parent
-                axes = self._to_character @ frame.matrix_local if frame else self._to_character
-                to_bone = np.array(axes.to_3x3().inverted()).T
-                yield bone_channel(
-                    name, "location", place_m.mapped(to_bone, -own_m[name] @ to_bone)
-                )
+        rests_m = {name: at_m for own_m in points_m.values() for name, at_m in own_m.items()}
+        for name, place_m in self._motion.places(points_m).items():
+            bone = self._armature.data.bones[name]
+            frame = bone if bone.use_local_location else bone.parent
+            axes = self._to_character @ frame.matrix_local if frame else self._to_character
+            to_bone = np.array(axes.to_3x3().inverted()).T
+            yield bone_channel(name, "location", place_m.mapped(to_bone, -rests_m[name] @ to_bone))
 
     def _holds(self, wires: list[Wire], keyed: set[str]) -> Iterator[Channel]:
         """Keys at rest whatever else would move the joints: an old pose, or the NLA's strips."""
