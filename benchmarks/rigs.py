@@ -17,8 +17,11 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))  # The rigs are those 
 from support import rigs
 
 
-def in_euler_mode():
-    return rigs.vary(rigs.make("ours"), 0, modes=["XYZ"])
+VARIED = {
+    "euler": lambda: rigs.vary(rigs.make("ours"), 0, modes=["XYZ"]),
+    "daz, with any rolls and modes": lambda: rigs.vary(rigs.make("daz"), 1),
+    "deform, with no face": lambda: rigs.rigify_deform_bones(face=False),
+}
 
 
 def dance_seconds(make, path):
@@ -43,7 +46,7 @@ def sign_seconds(make, path):
 def main():
     rhycap_addon.register()
     kinds = [*(rigs.FILES if rigs.DATA.is_dir() else ()), "daz", "metarig", "rigify", "deform"]
-    makers = {kind: lambda kind=kind: rigs.make(kind) for kind in kinds} | {"euler": in_euler_mode}
+    makers = {kind: lambda kind=kind: rigs.make(kind) for kind in kinds} | VARIED
     with tempfile.TemporaryDirectory() as folder:
         script, passage = Path(folder) / "routine.toml", Path(folder) / "passage.joa"
         script.write_text(sixty_second_routine())

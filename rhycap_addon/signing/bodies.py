@@ -1,6 +1,6 @@
 """What a sign can touch on a signer, and what it touches with, measured at rest."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -34,6 +34,14 @@ class Mesh(NamedTuple):
     vertices_m: Array
     triangles: Array
 
+    @classmethod
+    def joined(cls, meshes: Iterable["Mesh"]) -> "Mesh":
+        vertices_m, triangles = zip(*meshes, strict=True)
+        firsts = np.cumsum([0, *map(len, vertices_m)])
+        renumbered = [own + first for own, first in zip(triangles, firsts, strict=False)]
+        # With each component in one run of memory, measuring is several times quicker.
+        return cls(*(np.asfortranarray(np.concatenate(part)) for part in (vertices_m, renumbered)))
+
     def around(self, centre_m: Array, reach_m: float) -> Array:
         """The vertices so near a point, from that point."""
         from_centre_m = self.vertices_m.T - centre_m[:, None]
@@ -41,9 +49,10 @@ class Mesh(NamedTuple):
         return near_m
 
     def within(self, inside: Array) -> Array:
-        """The triangles that have a vertex among these."""
+        """(T, corners, 3): the triangles that have a vertex among these."""
         corners = self.triangles.T
-        return corners.compress(inside.take(corners).any(axis=0), axis=1).T
+        kept = corners.compress(inside.take(corners).any(axis=0), axis=1)
+        return self.vertices_m.T.take(kept, axis=1).T
 
 
 @dataclass(frozen=True)
@@ -140,7 +149,7 @@ def _chest(skeleton: Skeleton, mesh: Mesh | None, like: Body | None) -> Surface:
         surface = replace(surface, sizes_m=np.array([sizes_m[0], -y_m[breast].min(), sizes_m[2]]))
     inside = (np.abs(x_m) < half_width_m) & (z_m > -0.7 * torso_m)
     inside &= z_m < joints_m["neck"][2] - centre_m[2]
-    return surface.fitted(mesh.vertices_m - joints_m["chest"], mesh.within(inside))
+    return surface.fitted(mesh.within(inside) - joints_m["chest"])
 
 
 def _head(skeleton: Skeleton, mesh: Mesh | None, like: Body | None) -> Surface:
@@ -163,7 +172,7 @@ def _head(skeleton: Skeleton, mesh: Mesh | None, like: Body | None) -> Surface:
     inside = (vertices_m[:, 2] > chin_m - 0.15 * sizes_m[2]) & (
         np.abs(vertices_m[:, 0]) < 2.0 * sizes_m[0]
     )
-    return Surface(centre_m, sizes_m, surface.radii).fitted(vertices_m, mesh.within(inside))
+    return Surface(centre_m, sizes_m, surface.radii).fitted(mesh.within(inside) - joint_m)
 
 
 def _face(vertices_m: Array, triangles: Array, neck_m: float) -> tuple[float, float, float] | None:

@@ -36,9 +36,9 @@ class Surface:
     def round(cls, centre_m: Array, sizes_m: Array) -> "Surface":
         return cls(centre_m, sizes_m, np.ones(_RAYS.shape[:2]))
 
-    def fitted(self, vertices_m: Array, triangles: Array) -> "Surface":
-        """On the outermost of these triangles. Where there are none, it stays as it is."""
-        radii = _outermost(self._own(vertices_m), triangles)
+    def fitted(self, triangles_m: Array) -> "Surface":
+        """On the outermost of (T, 3, 3) triangles. Where there are none, it stays as it is."""
+        radii = _outermost(self._own(triangles_m))
         # A mesh with a Mirror modifier has only one half.
         radii = np.where(radii > 0.0, radii, radii[::-1])
         return replace(self, radii=np.where(radii > 0.0, radii, self.radii))
@@ -126,9 +126,9 @@ def _looked_up(patches: Array, across: Array, up: Array) -> Array:
     return values
 
 
-def _outermost(vertices: Array, triangles: Array) -> Array:
+def _outermost(triangles: Array) -> Array:
     """The farthest hit of each ray, or zero. A triangle meets only the rays within its bounds."""
-    corners = np.array(_cells(*vertices.T.astype(np.float32))).take(triangles.T, axis=1)
+    corners = np.array(_cells(*triangles.T.astype(np.float32)))
     lowest, highest = corners.min(axis=1), corners.max(axis=1)
     margin = 0.1 * (highest - lowest)  # Long edges bow in the grid.
     firsts = np.maximum(np.ceil(lowest - margin), 0).astype(int)
@@ -141,7 +141,7 @@ def _outermost(vertices: Array, triangles: Array) -> Array:
     rows, columns = np.divmod(ranks, spans[1, owners]) + firsts.take(owners, axis=1)
     cells = rows * len(_HEIGHTS) + columns
 
-    a, b, c = vertices.T.take(triangles.T.take(owners, axis=1), axis=1).transpose(1, 2, 0)
+    a, b, c = triangles.T.take(owners, axis=2).transpose(1, 2, 0)
     rays, facing_a = _RAYS.reshape(-1, 3).T.take(cells, axis=1).T, cross(b, c)
     shares = np.stack([dot(rays, side) for side in (facing_a, cross(c, a), cross(a, b))])
     total = shares.sum(axis=0)

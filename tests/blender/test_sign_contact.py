@@ -1,5 +1,6 @@
 """Contacts on other proportions, measured between the skins as Blender deforms them."""
 
+import json
 from pathlib import Path
 
 import bpy
@@ -20,6 +21,7 @@ from support.skin import gap_between
 from support.touches import Skin, hand_bones
 
 from rhycap_addon.blender.rig import read_rig
+from rhycap_addon.blender.signer import reference
 from rhycap_addon.files import data_folder
 from rhycap_addon.signing.reader import Reader
 
@@ -180,3 +182,10 @@ def test_a_touch_between_two_shapes_is_kept(scene, tmp_path):
     ours_m, theirs_m = np.array(gaps_m)
     assert min(ours_m[[0, -1]]) > 0.03 and abs(ours_m.min()) < 0.01
     assert abs(theirs_m.min() - ours_m.min()) < 0.01
+
+
+def test_the_stored_measurements_are_those_of_the_signer_as_it_is_sculpted():
+    stored, measured = json.loads(reference.STORED.read_bytes()), reference.measurements()
+    assert stored.keys() == measured.keys()
+    for name, values in measured.items():
+        assert np.allclose(stored[name], values, atol=1e-4), "Run tools/measure_signer.py"

@@ -194,19 +194,20 @@ def _rigify():
     return imported(Path(_rigify_folder().name) / "rigify.blend")
 
 
-def _rigify_deform_bones():
+def rigify_deform_bones(face=True):
     """As a game engine gets them: only the deforming bones, so that limbs hang from nothing."""
     source = _rigify()
     table = {}
     for bone in source.data.bones:
-        if bone.use_deform:
+        in_face = any(link.name == "ORG-face" for link in bone.parent_recursive)
+        if bone.use_deform and (face or not in_face):
             parent = next((link.name for link in bone.parent_recursive if link.use_deform), None)
             table[bone.name] = (bone.head_local.copy(), bone.tail_local.copy(), parent)
     bpy.data.objects.remove(source)
     return from_table("deform", table)
 
 
-_MAKERS = {"metarig": metarig, "rigify": _rigify, "deform": _rigify_deform_bones}
+_MAKERS = {"metarig": metarig, "rigify": _rigify, "deform": rigify_deform_bones}
 REAL = (*FILES, *_MAKERS)
 
 

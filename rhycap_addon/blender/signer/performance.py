@@ -20,8 +20,9 @@ from ..lions import lions_in
 from ..stage.untouched import is_untouched
 from ..timeline import Timeline, claim_frame_range, cover, replace_markers
 from .passages import Passage, passages_of, store_passages
-from .physique import fitted_to, our_bare_body
+from .physique import fitted_to
 from .posing import face_channels, shown_pose, shown_shape
+from .reference import our_bare_body
 from .room import SAME_FRAME, make_room
 from .target import add_signer, find_signer, signer_rig
 
