@@ -16,7 +16,6 @@ from .signs import write_passage
 sys.path.append(str(Path(__file__).parents[1] / "tests"))  # The rigs are those of the tests.
 from support import rigs
 
-
 VARIED = {
     "euler": lambda: rigs.vary(rigs.make("ours"), 0, modes=["XYZ"]),
     "daz, with any rolls and modes": lambda: rigs.vary(rigs.make("daz"), 1),

@@ -7,8 +7,8 @@ and the node "" is the world.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -25,7 +25,8 @@ _SAME_PLACE_M = 1e-5
 _ORIGIN_M, _START_S = np.zeros(3), np.zeros(1)
 
 Link = tuple[str, str]  # a node, and the one that it is seen from
-_Path = tuple[tuple[str, ...], tuple[str, ...]]
+_Nodes = tuple[str, ...]
+_Path = tuple[_Nodes, _Nodes]
 
 
 class Twist(NamedTuple):
@@ -48,27 +49,31 @@ class Motion:
     turns: Mapping[str, Curve]  # by role, against the parent role; one that is absent is at rest
     hips_m: Curve | None  # in character space
     tolerance: float  # as a clip's
-    _fitted_turns: dict[_Path, Curve] = field(default_factory=dict, init=False)
 
     def moves(self, node: str, seen_from: str) -> bool:
         """Whether the clip has a say in how the one lies against the other."""
         up, down = self._path(node, seen_from)
         return bool(self._sources(up + down))
 
-    def turn(self, node: str, seen_from: str) -> Curve:
-        up, down = self._path(node, seen_from)
-        if not up and len(down) == 1 and down[0] in self.turns:
-            return self.turns[down[0]]
-        # Links that hold still at either end only multiply the rest, which is exact.
-        first, last = self._moving_part(down)
-        first = 0 if up else first
-        before, after = self._held(down[:first]), self._held(down[last:])
-        if not up and first == last:
-            return _still(rotations.multiply(before, after), self._sources(up + down))
-        between = tuple(up), tuple(down[first:last])
-        if between not in self._fitted_turns:
-            self._fitted_turns[between] = self._product(up, down[first:last])
-        return self._fitted_turns[between].mapped(rotations.sandwich(before, after))
+    def turned(self, links: Iterable[Link]) -> dict[Link, Curve]:
+        """How each link's node turns, as it is seen."""
+        curves: dict[Link, Curve] = {}
+        parts: dict[Link, tuple[_Path, Array]] = {}
+        for link in dict.fromkeys(links):
+            up, down = self._path(*link)
+            if (own := self._given(up, down)) is not None:
+                curves[link] = own
+                continue
+            # Joints that hold still at either end only multiply the rest, which is exact.
+            first, last = self._moving_part(down)
+            first = 0 if up else first
+            before, after = self._held(down[:first]), self._held(down[last:])
+            if up or first < last:
+                parts[link] = (up, down[first:last]), rotations.sandwich(before, after)
+            else:
+                curves[link] = _still(after, self._sources(down))
+        products = self._products([path for path, _ in parts.values()])
+        return curves | {link: products[path].mapped(ends) for link, (path, ends) in parts.items()}
 
     def places(self, points_m: Mapping[Link, Mapping[str, Array]]) -> dict[str, Curve]:
         """Where named points are seen, which lie so at rest and move with a link's node."""
@@ -78,33 +83,49 @@ class Motion:
             up, down = self._path(*link)
             rest_m, sources = np.array(list(own_m.values())), self._sources(up + down)
             if down and np.abs(rest_m - self._pivot_m(down[-1])).max() < _SAME_PLACE_M:
-                if down == ["hips"] and self.hips_m is not None:
+                if down == ("hips",) and self.hips_m is not None:
                     curves |= dict.fromkeys(own_m, self.hips_m)
                     continue
-                down.pop()  # It does not move its own joint.
+                down = down[:-1]  # It does not move its own joint.
             last = self._moving_part(down)[1]
             held_m = self._carried(down[last:], self._first_turn, _START_S).point(rest_m)
             if up or last:
-                together[tuple(up), tuple(down[:last])].update(zip(own_m, held_m, strict=True))
+                together[up, down[:last]].update(zip(own_m, held_m, strict=True))
             else:
                 curves.update(zip(own_m, (_still(at_m, sources) for at_m in held_m), strict=True))
-        for (seer, carrier), own_m in together.items():
-            curves |= self._carried_points(list(seer), list(carrier), own_m)
+        for path, own_m in together.items():
+            curves |= self._carried_points(*path, own_m)
         return curves
 
-    def _product(self, up: list[str], down: list[str]) -> Curve:
-        if not up and len(down) == 1 and down[0] in self.turns:
-            return self.turns[down[0]]
+    def _given(self, up: _Nodes, down: _Nodes) -> Curve | None:
+        return self.turns.get(down[0]) if not up and len(down) == 1 else None
 
-        def sample(times_s: Array) -> dict[str, Array]:
-            turns = self._sampler(times_s)
-            back = [rotations.inverse(turns(link)) for link in reversed(up)]
-            return {"": rotations.multiply(*back, *map(turns, down))}
+    def _products(self, paths: list[_Path]) -> dict[_Path, Curve]:
+        """Those that come of the same joints, such as a forearm's twists, are fitted together."""
+        curves: dict[_Path, Curve] = {}
+        together: dict[_Nodes, dict[str, _Path]] = defaultdict(dict)
+        for up, down in paths:
+            if (own := self._given(up, down)) is not None:
+                curves[up, down] = own
+            else:
+                together[self._source_roles(up + down)][str((up, down))] = up, down
+        for sources, named in together.items():
 
-        return _fitted(sample, self._sources(up + down), self.tolerance)
+            def sample(times_s: Array, named: dict[str, _Path] = named) -> dict[str, Array]:
+                turns = self._sampler(times_s)
+                return {
+                    name: rotations.multiply(
+                        *(rotations.inverse(turns(node)) for node in up[::-1]), *map(turns, down)
+                    )
+                    for name, (up, down) in named.items()
+                }
+
+            fitted = _fitted(sample, self._sources(sources), dict.fromkeys(named, self.tolerance))
+            curves |= {path: fitted[name] for name, path in named.items()}
+        return curves
 
     def _carried_points(
-        self, up: list[str], down: list[str], points_m: Mapping[str, Array]
+        self, up: _Nodes, down: _Nodes, points_m: Mapping[str, Array]
     ) -> dict[str, Curve]:
         sources = self._sources(up + down)
         if self.hips_m is not None and "hips" in up + down:
@@ -124,74 +145,84 @@ class Motion:
             return {"": np.hstack([seen.point(first_m), *arms_m])}
 
         # A point's error is a weighted sum of the markers' errors.
-        curve = _fitted(sample, sources, _LEVER_M * self.tolerance / length(weights).max())
+        tolerance_m = _LEVER_M * self.tolerance / length(weights).max()
+        curve = _fitted(sample, sources, {"": tolerance_m})[""]
         mixes = (weights[:, :, None, None] * np.eye(3)).reshape(len(weights), -1, 3)
         return dict(zip(points_m, map(curve.mapped, mixes), strict=True))
 
-    def _moving_part(self, links: list[str]) -> tuple[int, int]:
-        """From the first link that moves to just past the last."""
-        moving = [index for index, link in enumerate(links) if self._is_moving(link)]
+    def _moving_part(self, nodes: _Nodes) -> tuple[int, int]:
+        """From the first node that moves to just past the last."""
+        moving = [index for index, node in enumerate(nodes) if self._is_moving(node)]
         return (moving[0], moving[-1] + 1) if moving else (0, 0)
 
-    def _is_moving(self, link: str) -> bool:
-        if link in self.twists or (link == "hips" and self.hips_m is not None):
+    def _is_moving(self, node: str) -> bool:
+        if node in self.twists or (node == "hips" and self.hips_m is not None):
             return True
-        return link in self.turns and not self.turns[link].is_still
+        return node in self.turns and not self.turns[node].is_still
 
-    def _first_turn(self, link: str) -> Array:
-        return unit(self.turns[link].values[0]) if link in self.turns else rotations.IDENTITY
+    def _first_turn(self, node: str) -> Array:
+        return unit(self.turns[node].values[0]) if node in self.turns else rotations.IDENTITY
 
-    def _held(self, links: list[str]) -> Array:
-        return rotations.multiply(rotations.IDENTITY, *map(self._first_turn, links))
+    def _held(self, nodes: _Nodes) -> Array:
+        return rotations.multiply(rotations.IDENTITY, *map(self._first_turn, nodes))
 
-    def _pivot_m(self, link: str) -> Array:
-        role = _wrist(self.twists[link].forearm) if link in self.twists else link
+    def _pivot_m(self, node: str) -> Array:
+        role = _wrist(self.twists[node].forearm) if node in self.twists else node
         return self.skeleton.joints_m[role]
 
-    def _carried(self, links: list[str], turns: Callable[[str], Array], times_s: Array) -> Frame:
-        """The frame that takes rest points to where these links put them."""
+    def _carried(self, nodes: _Nodes, turns: Callable[[str], Array], times_s: Array) -> Frame:
+        """The frame that takes rest points to where these nodes put them."""
         frame = Frame(_ORIGIN_M, rotations.IDENTITY)
-        for link in links:
-            joint_m = placed_m = self._pivot_m(link)
-            if link == "hips" and self.hips_m is not None:
+        for node in nodes:
+            joint_m = placed_m = self._pivot_m(node)
+            if node == "hips" and self.hips_m is not None:
                 placed_m = self.hips_m.at(times_s)
-            frame = frame.child(placed_m, turns(link))
+            frame = frame.child(placed_m, turns(node))
             frame = Frame(frame.point(-joint_m), frame.rotation)
         return frame
 
     @cached_property
-    def _lines(self) -> dict[str, list[str]]:
-        """By node, the links from the world to it, but for those that stay at rest."""
-        lines = {"": [], "hips": ["hips"]}
+    def _lines(self) -> dict[str, _Nodes]:
+        """By node, the nodes from the world to it, but for those that stay at rest."""
+        lines = {"": (), "hips": ("hips",)}
         twist_parents = {node: twist.parent for node, twist in self.twists.items()}
         for node, parent in (roles.PARENTS | twist_parents).items():
             turns = node in self.turns or node in self.twists
-            lines[node] = [*lines[parent], node] if turns else lines[parent]
+            lines[node] = (*lines[parent], node) if turns else lines[parent]
         return lines
 
-    def _path(self, node: str, seen_from: str) -> tuple[list[str], list[str]]:
-        """The links from the nodes' common ancestor to `seen_from`, and to `node`."""
+    def _path(self, node: str, seen_from: str) -> _Path:
+        """The nodes from these two's common ancestor to `seen_from`, and to `node`."""
         up, down = self._lines[seen_from], self._lines[node]
-        return [link for link in up if link not in down], [link for link in down if link not in up]
+        shared = len(set(up).intersection(down))
+        return up[shared:], down[shared:]
 
-    def _sources(self, links: list[str]) -> list[Curve]:
-        own = {self.twists[link].forearm if link in self.twists else link for link in links}
-        return [self.turns[role] for role in sorted(own) if role in self.turns]
+    def _source_roles(self, nodes: _Nodes) -> _Nodes:
+        own = {self.twists[node].forearm if node in self.twists else node for node in nodes}
+        return tuple(sorted(own & self.turns.keys()))
+
+    def _sources(self, nodes: _Nodes) -> list[Curve]:
+        return [self.turns[role] for role in self._source_roles(nodes)]
 
     def _sampler(self, times_s: Array) -> Callable[[str], Array]:
         sampled: dict[str, Array] = {}
+        spun: dict[str, Array] = {}
 
-        def turns(link: str) -> Array:
-            if link in self.twists:
-                _, forearm, axis, share = self.twists[link]
-                return rotations.about(axis, share * spins(forearm))
-            if link not in sampled and link in self.turns:
-                sampled[link] = unit(self.turns[link].at(times_s))
-            return sampled.get(link, np.broadcast_to(rotations.IDENTITY, (len(times_s), 4)))
+        def turns(node: str) -> Array:
+            if node in self.twists:
+                _, forearm, axis, share = self.twists[node]
+                if forearm not in spun:
+                    spun[forearm] = spins(forearm)
+                return rotations.about(axis, share * spun[forearm])
+            if node not in self.turns:
+                return np.broadcast_to(rotations.IDENTITY, (len(times_s), 4))
+            if node not in sampled:
+                sampled[node] = unit(self.turns[node].at(times_s))
+            return sampled[node]
 
         def spins(forearm: str) -> Array:
             # Of a quaternion's two signs, one reads as a whole turn more.
-            flipped = forearm in self.turns and self.turns[forearm].values[:, 0].mean() < 0.0
+            flipped = forearm in self.turns and self.turns[forearm].values[:, 0].sum() < 0.0
             turned = -turns(forearm) if flipped else turns(forearm)
             joints_m = self.skeleton.joints_m
             return rotations.twist_angles(
@@ -221,11 +252,13 @@ def _still(value: Array, sources: list[Curve]) -> Curve:
     return eased(sorted(ends_s), [value] * len(ends_s))
 
 
-def _fitted(sample: Sampler, sources: list[Curve], tolerance: float) -> Curve:
+def _fitted(
+    sample: Sampler, sources: list[Curve], tolerances: dict[str, float]
+) -> dict[str, Curve]:
     """Keyed wherever one of the sources is."""
     times_s = np.concatenate([curve.times_s for curve in sources])
     order = np.argsort(times_s)
     firsts = np.flatnonzero(np.diff(times_s[order], prepend=-np.inf) > SHORTEST_SPAN_S / 2.0)
     is_pose = np.concatenate([curve.is_pose for curve in sources])[order]
     is_pose = np.logical_or.reduceat(is_pose, firsts)
-    return fit(sample, times_s[order][firsts], {"": tolerance}, is_pose)[""]
+    return fit(sample, times_s[order][firsts], tolerances, is_pose)

@@ -18,7 +18,7 @@ def shape_of(pose: Mapping[str, Array]) -> Array:
     shapes = np.full((*next(iter(pose.values())).shape[:-1], WIDTH), np.nan)
     for role, rotation in pose.items():
         if role in BY_ROLE:
-            shapes[..., BY_ROLE[role].columns] = _angles_deg(rotation, BY_ROLE[role].axes)
+            shapes[..., BY_ROLE[role].columns] = joint_angles_deg(rotation, BY_ROLE[role].axes)
     for side in roles.SIDES:
         _, forearm, hand = roles.arm(side)
         if forearm in pose and hand in pose:
@@ -60,13 +60,13 @@ def _read_spin_from_hand(shapes: Array, pose: Mapping[str, Array], forearm: str,
     elbow, wrist = BY_ROLE[forearm], BY_ROLE[hand]
     bend = rotations.about(elbow.axes[0], np.radians(shapes[..., elbow.first_column]))
     turn = rotations.relative(bend, rotations.multiply(pose[forearm], pose[hand]))
-    angles_deg = _angles_deg(turn, (elbow.axes[1], *wrist.axes))
+    angles_deg = joint_angles_deg(turn, (elbow.axes[1], *wrist.axes))
     spin_deg = (angles_deg[..., 0] - _LEAST_SPIN_DEG) % 360.0 + _LEAST_SPIN_DEG
     shapes[..., elbow.first_column + 1] = spin_deg
     shapes[..., wrist.columns] = angles_deg[..., 1:]
 
 
-def _angles_deg(rotation: Array, axes: Sequence[Array]) -> Array:
+def joint_angles_deg(rotation: Array, axes: Sequence[Array]) -> Array:
     """The turns about each axis in order that make up a rotation."""
     angles = []
     for index, axis in enumerate(axes[:-1]):

@@ -17,6 +17,7 @@ from .joints import WIDTH
 from .passing import Passing
 from .posed import ARM_COLUMNS, Posed, of_hands, posed
 from .reaching import reached, room_ahead_m
+from .surfaces import Surface
 
 # Within the first gap a contact is kept in full. By the second the written angles rule again.
 TOUCH_M, AWAY_M = 0.025, 0.06
@@ -42,7 +43,7 @@ def kept_in_contact(
     free = np.logical_or.accumulate((poses != poses[0])[:, ARM_COLUMNS].any(axis=2))
     steps, at_s = _looks(times_s, poses)
     between = poses_at(times_s, poses, at_s)
-    touching = _once_each(lambda rows: _touches(posed(ours, rows)), between) & free[steps + 1]
+    touching = _once_each(lambda rows: _touches(*posed(rows, ours)), between) & free[steps + 1]
     looked = touching.any(axis=1)
     steps, at_s, touching = steps[looked], at_s[looked], touching[looked]
 
@@ -86,7 +87,7 @@ def _touches(model: Posed) -> Array:
     """(N, sides): whether each of our hands is touching anything."""
     touches = np.zeros(len(model.balls_m), dtype=bool)
     for part in PARTS:
-        touches[_part_gaps(part, model, TOUCH_M)[0]] = True
+        touches[_near_part(part, model, TOUCH_M)] = True
     by_side = touches.reshape(2, -1)
     by_side[:, _hand_gaps(model, TOUCH_M)[0]] = True
     return by_side.T
@@ -94,13 +95,13 @@ def _touches(model: Posed) -> Array:
 
 def _strays(pairs: Array, body: Body) -> Array:
     """(N, sides): whether a hand is noticeably elsewhere in the second of two poses."""
-    balls_m = posed(body, pairs.reshape(-1, WIDTH)).balls_m
+    balls_m = posed(pairs.reshape(-1, WIDTH), body)[0].balls_m
     return np.reshape(length(balls_m[::2] - balls_m[1::2]).max(axis=1) > _STRAY_M, (2, -1)).T
 
 
 def _fitted(poses: Array, is_free: Array, ours: Body, theirs: Body) -> Array:
     """Until it is done, its arrays go by side and then by pose."""
-    model, own, free = posed(ours, poses), posed(theirs, poses), is_free.T
+    (model, own), free = posed(poses, ours, theirs), is_free.T
     (on_head, to_head_m), (on_chest, to_chest_m) = (_to_part(part, model, own) for part in PARTS)
     # The face matters more than the chest that the wrist passes on its way there.
     on_head, on_chest = on_head * free, on_chest * (1.0 - on_head) * free
@@ -131,24 +132,32 @@ def _say(gaps_m: Array, axes: tuple[int, ...]) -> Array:
     return shares
 
 
-def _part_gaps(part: str, model: Posed, within_m: float) -> tuple[Array, Array, Array]:
-    """The hands that are so near a part, with their balls as the part sees them, and the gaps."""
+def _lowest_m(part: str, skin: Surface) -> float:
+    return skin.centre_m[2] + _LOWEST_CHEST * skin.sizes_m[2] if part == "chest" else -np.inf
+
+
+def _near_part(part: str, model: Posed, within_m: float) -> Array:
+    """The hands that are so near a part. Each test leaves less for the next, which is slower."""
     skin, radii_m = model.body.surfaces[part], model.radii_m
-    balls_m = model.seen_from(part, model.balls_m, np.arange(len(model.balls_m)))
-    counted = skin.may_be_within(balls_m, within_m + radii_m.max())
-    lowest_m = skin.centre_m[2] + _LOWEST_CHEST * skin.sizes_m[2] if part == "chest" else -np.inf
-    hands = np.flatnonzero((counted & (balls_m[..., 2] >= lowest_m)).any(axis=1))
-    balls_m = of_hands(balls_m, hands)
-    gaps_m = np.where(balls_m[..., 2] < lowest_m, np.inf, skin.heights_m(balls_m) - radii_m)
-    near = np.flatnonzero(gaps_m.min(axis=1) < within_m)
-    return hands[near], of_hands(balls_m, near), of_hands(gaps_m, near)
+    hands, lowest_m = model.may_be_near(part, within_m), _lowest_m(part, skin)
+    hands = hands[model.boxes_m[1][hands, 2] >= lowest_m]
+    balls_m = model.seen_from(part, of_hands(model.balls_m, hands), hands)
+    counted = skin.may_be_within(balls_m, within_m + radii_m) & (balls_m[..., 2] >= lowest_m)
+    places = np.flatnonzero(counted.T)
+    balls, rows = np.divmod(places, max(len(hands), 1))
+    gaps_m = skin.heights_m(balls_m.T.reshape(3, -1).take(places, axis=1).T) - radii_m[balls]
+    near: Array = hands[np.flatnonzero(np.bincount(rows[gaps_m < within_m]))]
+    return near
 
 
 def _to_part(part: str, model: Posed, own: Posed) -> tuple[Array, Array]:
     """How nearly our hands touch a part, and how far theirs must move to do the same."""
     skin, their_skin = model.body.surfaces[part], own.body.surfaces[part]
     weights, shifts_m = np.zeros(len(model.balls_m)), np.zeros((len(model.balls_m), 3))
-    hands, balls_m, gaps_m = _part_gaps(part, model, AWAY_M)
+    hands = _near_part(part, model, AWAY_M)
+    balls_m = model.seen_from(part, of_hands(model.balls_m, hands), hands)
+    gaps_m = skin.heights_m(balls_m) - model.radii_m
+    gaps_m[balls_m[..., 2] < _lowest_m(part, skin)] = np.inf
     gap_m = gaps_m.min(axis=1)
     weights[hands] = _closeness(gap_m)
 
@@ -189,9 +198,7 @@ def _right_and_left_m(body: Posed, rows: Array) -> tuple[Array, Array]:
 
 def _hand_gaps(model: Posed, within_m: float) -> tuple[Array, Array]:
     """The poses in which the hands are so near each other, and the gaps between all their balls."""
-    radii_m = model.radii_m[:, None]
-    lows_m, highs_m = (model.balls_m - radii_m).min(axis=1), (model.balls_m + radii_m).max(axis=1)
-    lows_m, highs_m = lows_m.reshape(2, -1, 3), highs_m.reshape(2, -1, 3)
+    lows_m, highs_m = (corners_m.reshape(2, -1, 3) for corners_m in model.boxes_m)
     boxes_apart_m = np.maximum(lows_m.max(axis=0) - highs_m.min(axis=0), 0.0)
     rows = np.flatnonzero(length(boxes_apart_m) < within_m)
     gaps_m = _ball_gaps_m(*_right_and_left_m(model, rows), model.radii_m)

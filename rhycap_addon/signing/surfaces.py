@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..motion.arrays import Array, cross, dot, pack, unit
+from ..motion.arrays import Array, cross, dot, length, pack, unit
 
 # Bearings run from the front toward the left, and heights from the level upward, in radians.
 _BEARINGS = np.radians(np.linspace(-110.0, 110.0, 45))
@@ -23,6 +23,7 @@ _RAYS = pack(
     -np.cos(_BEARINGS)[:, None] * np.cos(_HEIGHTS),
     np.sin(_HEIGHTS),
 )
+_BULGE = 1.03  # between the rays
 _SLOPE_SPAN = 0.12  # of the part's size: wide enough to pass over lips and folds
 
 
@@ -64,10 +65,16 @@ class Surface:
         )
         return gaps_m - radii_m
 
-    def may_be_within(self, points_m: Array, height_m: float) -> Array:
+    @cached_property
+    def reach_m(self) -> float:
+        """No part of the skin is farther from the centre."""
+        return _BULGE * float((self.radii * length(_RAYS * self.sizes_m)).max())
+
+    def may_be_within(self, points_m: Array, heights_m: Array) -> Array:
         """A quick test that no point so near the skin fails."""
-        own = self._own(points_m)
-        near: Array = dot(own, own) < (self.radii.max() + height_m / self.sizes_m.min()) ** 2
+        from_centre_m = points_m - self.centre_m.astype(points_m.dtype)
+        distances_m, sizes = length(from_centre_m), length(self._own(points_m))
+        near: Array = (distances_m - heights_m) * sizes <= self.radii.max() * distances_m
         return near
 
     def normals(self, directions: Array) -> Array:

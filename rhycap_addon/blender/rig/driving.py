@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import bpy
@@ -62,7 +61,6 @@ class Driver:
     def __init__(self, armature: Any, tree: BoneTree, to_character: Matrix, motion: Motion) -> None:
         self._armature, self._tree = armature, tree
         self._to_character, self._motion = to_character, motion
-        self._turn = cache(motion.turn)  # A face cut loose has dozens of bones with one motion.
         self._start_s = min((curve.times_s[0] for curve in motion.turns.values()), default=0.0)
 
     def channels(self, all_wires: Iterable[Wire]) -> list[Channel]:
@@ -81,18 +79,21 @@ class Driver:
         curves: dict[str, Curve] = {}
         eulers: dict[str, rotation_modes.EulerTurn] = {}
         axis_angles: dict[str, Curve] = {}
-        for wire, bone in zip(wires, bones, strict=True):
+        links = [
+            (wire.node, wire.seen_from if bone.bone.use_inherit_rotation else "")
+            for wire, bone in zip(wires, bones, strict=True)
+        ]
+        turns = self._motion.turned(links)
+        for link, bone in zip(links, bones, strict=True):
             rest = rotation_of(self._to_character @ bone.bone.matrix_local)
-            seen_from = wire.seen_from if bone.bone.use_inherit_rotation else ""
-            turn = self._turn(wire.node, seen_from)
-            curve = turn.mapped(rotations.sandwich(rotations.inverse(rest), rest))
+            curve = turns[link].mapped(rotations.sandwich(rotations.inverse(rest), rest))
             mode = bone.rotation_mode
             if mode == "AXIS_ANGLE":
                 axis_angles[bone.name] = curve
             elif mode != "QUATERNION":
                 # A sign may carry on from the present pose; a dance stands alone.
                 near = np.array(bone.rotation_euler) * (self._motion.hips_m is None)
-                if turn.is_still:
+                if turns[link].is_still:
                     curve = _still_euler(curve, mode, near)
                 else:
                     eulers[bone.name] = rotation_modes.EulerTurn(curve, mode, near)
