@@ -42,7 +42,7 @@ def converted(curves: Sequence[Curve], coordinates: Coordinates, tolerance: floa
     places = np.flatnonzero(owners[1:] == owners[:-1])
     starts, ends = knots.take(places, axis=2), knots.take(places + 1, axis=2)
     spans_s, share = np.diff(times_s)[places].astype(np.float32), 1.0
-    found = [(np.arange(len(times_s)), knots[:, width:])]
+    found: list[tuple[Array, Keys]] = [(np.arange(len(times_s)), knots[:, width:])]
     while len(places):
         middles, share = with_rows(_middles(starts[:, :width], ends[:, :width], spans_s)), share / 2
         errors = coordinates.errors(starts[:, width:], middles[:, width:], ends[:, width:], spans_s)
