@@ -15,6 +15,8 @@ from .posers import LowerBody
 from .reaction import overshoot
 from .steps import Plan
 
+_KNEES_WITH_HIPS = 0.5  # as the tail dancer turns to the waist, so that his thighs do not cross
+
 
 class Body(NamedTuple):
     """Batched, in stage space."""
@@ -85,6 +87,8 @@ class Performance:
         pelvis_m = within_reach(pair.tail, tail_m, tail_angles[:, 0], tail_feet)
         drawn_m, yaw = torsos.draw_after_waist(pair, pelvis_m, tail_angles[:, 0], head.pelvis)
         drawn_m[:, 2] = tail_m[:, 2]
+        turned = _KNEES_WITH_HIPS * (yaw - tail_angles[:, 0])
+        tail_feet = {s: foot._replace(knee_yaw=foot.knee_yaw + turned) for s, foot in tail_feet.items()}
         pelvis_m = within_reach(pair.tail, drawn_m, yaw, tail_feet)
         tail = torsos.bend_to_waist(pair, pelvis_m, yaw, head.pelvis)
         if pair.outsize_m:

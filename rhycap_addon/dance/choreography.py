@@ -4,6 +4,7 @@ import cmath
 import math
 from dataclasses import replace
 
+from .crowding import uncrowded, uncrowded_strides
 from .dancers import Dancer, Target
 from .footwork import Feet, Stride, single_step, strides
 from .graphs import gesture_action_graph
@@ -74,12 +75,18 @@ class Choreography:
             answer = self._answer(target, single)
             reply = self.tail.change(answer)
             if follows := single_step(reply, lead, min(step.slack, _TAIL_SLACK), _TAIL_GIVE):
-                changes = [change._replace(wanted=single), reply._replace(wanted=follows)]
-                moves = [Stride(lead, (single[lead], follows[lead]))]
+                clear = uncrowded(self.pair, single, follows, front, answer.yaw)
+                changes = [change._replace(wanted=single), reply._replace(wanted=clear)]
+                moves = [Stride(lead, (single[lead], clear[lead]))]
+                # One step cannot take his standing foot out of the way.
+                follows = clear if clear[OTHER[lead]] == follows[OTHER[lead]] else None
         if not single or not follows:
             answer = self._answer(target, change.wanted)
-            changes = [change, self.tail.change(answer)]
+            reply = self.tail.change(answer)
+            clear = uncrowded(self.pair, change.wanted, reply.wanted, front, answer.yaw)
+            changes = [change, reply._replace(wanted=clear)]
             moves = strides(changes, lead, stance.on_both_feet)
+            moves, changes[1] = uncrowded_strides(self.pair, moves, *changes)
 
         for index, (dancer, own, share) in enumerate(
             ((self.head, target, 1.0), (self.tail, answer, _TAIL_EXAGGERATION))

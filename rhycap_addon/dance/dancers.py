@@ -13,6 +13,7 @@ from .stances import Foothold, Stance, stances
 from .styling import Phases, extent
 
 _SNUG = 0.36  # in leg lengths
+_ROOM_TO_CROSS = 0.15  # of the head dancer's greater length of leg
 _GATHERING = 0.60  # the share of the anticipation that one gathering step takes
 _GATHER_STRIKE = 0.6  # the share of a gathering step that is its own anticipation
 
@@ -37,6 +38,7 @@ class Dancer:
     def __init__(self, pair: Pair, is_tail: bool, centre: complex, ex: float) -> None:
         self.skeleton = skeleton = pair.tail if is_tail else pair.head
         self.stride_leg_m, self.height_cap_m = pair.stride_leg_m, pair.height_caps_m[is_tail]
+        self.outsize_m = pair.outsize_m
         stance = "brace" if is_tail else "horse"
         self.ankle_m = ankle_height_m(skeleton)
         self.stance_name, self.stance, self.front = stance, stances()[stance], "L"
@@ -58,6 +60,8 @@ class Dancer:
         if not stance.shrinks:  # Crossed legs that must crouch need the room of a deeper stance.
             highest_m, lowest_m = map(self.height_m, stance.height)
             ex = max(ex, min(1.0, (highest_m - self.height_cap_m) / (highest_m - lowest_m)))
+            longer = _ROOM_TO_CROSS * self.outsize_m / leg_m * (stance.wide[0] < 0.0)
+            stance = replace(stance, long=(stance.long[0] + longer, stance.long[1] + longer))
         return stance.footprints(centre, yaw, front, ex, leg_m)
 
     def carriage(self, feet: Feet, yaw: float, ex: float) -> Carriage:

@@ -5,12 +5,16 @@ new stance, as in a side step, small gathering steps come first. Both dancers al
 foot, which keeps their legs apart and their weight swaying together.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ..motion.roles import SIDE_X
 from .stances import OTHER, Foothold, direction, outward
 
 Feet = dict[str, Foothold]
+
+_KNEE_OUT = math.radians(10.0)  # while gathering
 
 # All in leg lengths.
 CLEARANCE = 0.27  # between the feet, side by side
@@ -38,7 +42,10 @@ class Change(NamedTuple):
         local = [foot.ball / out for foot in others]
         across = max(point.real for point in local) + 1.1 * CLEARANCE * self.leg_m
         along = sum(point.imag for point in local) / len(local)
-        return Foothold(complex(across, along) * out, self.yaw, self.yaw)
+        return self._square(side, complex(across, along) * out)
+
+    def _square(self, side: str, ball: complex) -> Foothold:
+        return Foothold(ball, self.yaw, self.yaw + SIDE_X[side] * _KNEE_OUT)
 
     @property
     def aside(self) -> float:
@@ -49,7 +56,7 @@ class Change(NamedTuple):
         centre = 0.5 * (_centre(self.feet) + _centre(self.wanted))
         half_m = 0.9 * CLEARANCE * self.leg_m
         return {
-            side: Foothold(centre + half_m * outward(self.yaw, side), self.yaw, self.yaw)
+            side: self._square(side, centre + half_m * outward(self.yaw, side))
             for side in OTHER
         }
 

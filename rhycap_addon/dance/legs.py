@@ -15,6 +15,7 @@ from .stances import Foothold
 _KNEE_FORWARD = about(X, np.radians(-35.0))
 _TOES_POINTED = np.radians(30.0)  # on a foot that is well clear of the floor
 _PERCH, _THIGH_RADIUS = 0.82, 0.085  # along the thigh, and in leg lengths
+_USUAL_HIP, _SPLAY = 0.11, 8.0  # from the middle in leg lengths, and radians for each one less
 _STRAIGHTEST = 0.999  # of the leg's reach
 
 
@@ -33,9 +34,11 @@ def place_foot(
     rotation = yaw_pitch(yaws[:, 0], heel)
     ball = Frame(pack(ball_m[:, 0], ball_m[:, 1], skeleton.joints_m[toe][2] + lift_m), rotation)
     pointed = _TOES_POINTED * np.tanh(5.0 * lift_m / skeleton.leg_m)
-    return FootPose(
-        Frame(ball.point(-skeleton.offsets_m[toe]), rotation), yaws[:, 1], pointed - heel, lift_m
-    )
+    # Narrow hips need the knees turned out, or the thighs would meet.
+    narrow = max(0.0, _USUAL_HIP - abs(_hip_m(skeleton, side)[0]) / skeleton.leg_m)
+    knee_yaw = yaws[:, 1] + roles.SIDE_X[side] * _SPLAY * narrow
+    ankle = Frame(ball.point(-skeleton.offsets_m[toe]), rotation)
+    return FootPose(ankle, knee_yaw, pointed - heel, lift_m)
 
 
 def _hip_m(skeleton: Skeleton, side: str) -> Array:

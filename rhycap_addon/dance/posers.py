@@ -18,6 +18,8 @@ _RISE = (0.015, 0.14)
 _SWING_WIDE = (1.0, 1.45)  # times the feet's clearance
 _WEIGHT_ON_STANDING_FOOT = (0.86, 0.96)
 _FARTHEST_FROM_FREE_FOOT = 0.73
+_FARTHEST_CHAMBER = 0.5  # Farther back, a raised foot would kick the tail dancer's knee.
+_SLOW_LIFT_S = 0.15
 _HOVER = 0.022
 LEAST_LIFT_M = 0.03
 _PEEL = (math.radians(12.0), math.radians(52.0))  # The heel leaves the floor before the ball.
@@ -125,13 +127,16 @@ def lift_leg(step: Pass, node: Node, start_s: float, end_s: float, ex: float) ->
     off_floor_s = start_s + (0.3 if ex < 0.2 else 0.2) * (end_s - start_s)
     if start.real < 0.5 * CLEARANCE:
         # Out from behind or before the standing leg, the foot goes sideways first.
-        chamber = complex(CLEARANCE, 0.9 * start.imag)
+        along = min(0.9 * abs(start.imag), _FARTHEST_CHAMBER)
+        chamber = complex(CLEARANCE, math.copysign(along, start.imag))
     else:
         chamber = start + (0.15 + 0.3 * ex) * (end - start)
         drawn_in = chamber.real + 0.6 * ex * (CLEARANCE - chamber.real)
         chamber = complex(max(CLEARANCE, drawn_in), chamber.imag * (1.0 - 0.4 * ex))
     foot.ball.move(off_floor_s, end_s, step.on_floor(chamber.real, chamber.imag), through=True)
     body.knots_s.append(start_s)
+    if end_s - start_s > _SLOW_LIFT_S:  # The body springs up as the foot lets go of the floor.
+        body.knots_s.append(off_floor_s)
 
 
 def lower_leg(step: Pass, node: Node, start_s: float, end_s: float, ex: float) -> None:
