@@ -88,7 +88,9 @@ class Performance:
         drawn_m, yaw = torsos.draw_after_waist(pair, pelvis_m, tail_angles[:, 0], head.pelvis)
         drawn_m[:, 2] = tail_m[:, 2]
         turned = _KNEES_WITH_HIPS * (yaw - tail_angles[:, 0])
-        tail_feet = {s: foot._replace(knee_yaw=foot.knee_yaw + turned) for s, foot in tail_feet.items()}
+        tail_feet = {
+            s: foot._replace(knee_yaw=foot.knee_yaw + turned) for s, foot in tail_feet.items()
+        }
         pelvis_m = within_reach(pair.tail, drawn_m, yaw, tail_feet)
         tail = torsos.bend_to_waist(pair, pelvis_m, yaw, head.pelvis)
         if pair.outsize_m:

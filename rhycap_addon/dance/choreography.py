@@ -1,7 +1,6 @@
 """Runs every step's posers, which gives the tracks of both dancers' feet, pelvises and hands."""
 
 import cmath
-import math
 from dataclasses import replace
 
 from .crowding import uncrowded, uncrowded_strides
@@ -10,10 +9,10 @@ from .footwork import Feet, Stride, single_step, strides
 from .graphs import gesture_action_graph
 from .hand_posers import Hands
 from .leaps import leap
-from .legs import on_thigh_m
+from .legs import perched, squatting_thigh_m
 from .pair import Pair
 from .posers import Carriage
-from .reaching import STACK_FEET_AHEAD, STACK_FEET_HEIGHT, STACK_TAIL_HEIGHT
+from .reaching import STACK_FEET_AHEAD, STACK_TAIL_HEIGHT, riding_m
 from .stances import OTHER, direction, stance_ex, stances
 from .steps import Plan, Step
 from .styling import Phases
@@ -25,7 +24,6 @@ _TAIL_SWAY = 0.5  # of the head dancer's weight to one side
 _TAIL_EXAGGERATION = 0.6  # Bent over, he cannot lift his knees as high.
 _STACK_EX = 0.25  # A higher leap would take his waist out of the tail dancer's hands.
 _RIDING_HEIGHT = 0.76  # of the head dancer in the stack, in leg lengths
-_STACK_HEELS = math.radians(26.0)
 
 
 class Choreography:
@@ -147,13 +145,13 @@ class Choreography:
         self._left_on_floor = head.body.footprints
         feet = {}
         for side, on_floor in self._left_on_floor.items():
-            x_m, y_m, z_m = on_thigh_m(tail.skeleton, side, squat, tail.body.feet[side].at)
-            feet[side] = on_floor._replace(ball=complex(x_m, y_m), heel=_STACK_HEELS, lift_m=z_m)
+            thigh_m = squatting_thigh_m(tail.skeleton, side, squat, tail.body.feet[side].at)
+            feet[side] = perched(self.pair, side, on_floor, *thigh_m)
         above = replace(head.body.carriage, pelvis=middle, height_m=self._riding_m(_RIDING_HEIGHT))
         leap(head.body, feet, above, phases, _STACK_EX)
 
     def _riding_m(self, height: float) -> float:
-        return self.head.height_m(height) + STACK_FEET_HEIGHT * self.tail.body.leg_m
+        return float(riding_m(self.pair, height))
 
     def _ride(self, step: Step, phases: Phases, ex: float) -> None:
         carriage = self.head.body.carriage

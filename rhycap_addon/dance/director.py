@@ -13,7 +13,7 @@ from .following import FORWARD, Placement, follow
 from .limits import check_size
 from .navigation import STARTS_AGAINST, Reach, pursue, reach_of
 from .pair import STANDARD_LEG_M, Pair
-from .reaching import LYING, Posture, reach_for
+from .reaching import LYING, Posture, own_height_m, reach_for
 from .script import STYLE_KEYS, WIDEST_TURN, Action, Script
 from .setting import GREENS, ON_FLOOR_M, Setting, Spot
 from .stances import OTHER
@@ -21,7 +21,6 @@ from .steps import Plan, Pluck, Step, Style, check_step_count, own_clock, too_sh
 
 # In leg lengths.
 _SLACK_IN_PLACE, _SLACK_TRAVELLING, _SLACK_ARRIVING = 0.36, 0.22, 0.08
-_HEAVIEST_LIFT = 1.1  # the head dancer's size against the tail dancer's
 _OWN_GREENS_AHEAD_M = 1.35
 _SHORT_OF_SOLID_M = 0.1  # from the most that the lion reaches ahead
 _FAR_M = 100.0  # To face a point so far off is to face a direction.
@@ -101,7 +100,7 @@ class _Director:
     def _parts(self, action: Action) -> list[_Part]:
         here = self.now.placement
         if action.move == "stack":
-            return [*self._ready(stacked=True), self._stacked(action, None)]
+            return [*self._ready(stacked=True), self._stacked(None)]
         if action.move == "sleep":
             return [*self._ready(lying=True), _Part("stay", "horse", here, LYING)]
         if action.move == "jump":
@@ -139,9 +138,7 @@ class _Director:
             return [_Part("step", "horse", self.now.placement)]
         return self._get_up()
 
-    def _stacked(self, action: Action, posture: Posture | None) -> _Part:
-        if self.pair.head.leg_m > _HEAVIEST_LIFT * self.pair.tail.leg_m:
-            raise action.error("the head dancer is too tall for the tail dancer to lift; swap them")
+    def _stacked(self, posture: Posture | None) -> _Part:
         kind = "ride" if self.now.kind in ("mount", "ride") else "mount"
         return _Part(kind, "horse", self.now.placement, posture)
 
@@ -180,7 +177,7 @@ class _Director:
         else:
             here = self.now.placement
             point = here.head + _OWN_GREENS_AHEAD_M * self.pair.scale * here.facing
-            greens = Spot(point, (action.height or ON_FLOOR_M) * self.pair.scale)
+            greens = Spot(point, own_height_m(self.pair, action.height or ON_FLOOR_M))
         try:
             reach = reach_for(self.pair, greens.height_m)
         except RhyCAPError as error:
@@ -191,7 +188,7 @@ class _Director:
         first = len(self.steps)
         self._shuffle(walking, way_in)
         if reach.stacked:
-            self._add(walking, [self._stacked(action, None)], closes=False)
+            self._add(walking, [self._stacked(None)], closes=False)
         kind = "ride" if reach.stacked else "stay"
         bite = _Part(kind, "horse", self.now.placement, reach.posture, bites=True)
         self._add(replace(action, gesture="thrust"), [bite])

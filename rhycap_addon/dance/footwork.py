@@ -56,8 +56,7 @@ class Change(NamedTuple):
         centre = 0.5 * (_centre(self.feet) + _centre(self.wanted))
         half_m = 0.9 * CLEARANCE * self.leg_m
         return {
-            side: self._square(side, centre + half_m * outward(self.yaw, side))
-            for side in OTHER
+            side: self._square(side, centre + half_m * outward(self.yaw, side)) for side in OTHER
         }
 
 

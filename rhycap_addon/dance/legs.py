@@ -1,20 +1,22 @@
 """The legs: from the feet's tracks to joint rotations, with the pelvis kept within their reach."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from ..motion import ik, roles
-from ..motion.arrays import Array, X, Z, pack, soft_max, soft_min
+from ..motion.arrays import Array, X, Z, cross, length, pack, soft_max, soft_min, unit
 from ..motion.rotations import about, inverse, multiply, relative, rotate, yaw_pitch
 from ..motion.skeleton import Frame, Skeleton
-from .pair import between_joints_m
+from .pair import Pair, between_joints_m
 from .posers import Carriage
 from .stances import Foothold
 
 _KNEE_FORWARD = about(X, np.radians(-35.0))
 _TOES_POINTED = np.radians(30.0)  # on a foot that is well clear of the floor
-_PERCH, _THIGH_RADIUS = 0.82, 0.085  # along the thigh, and in leg lengths
+_PERCH, _PERCHED_HEEL = 0.82, math.radians(26.0)  # along the thigh
+_THIGH_RADIUS, _ANKLE_RADIUS = 0.085, 0.045  # in leg lengths
 _USUAL_HIP, _SPLAY = 0.11, 8.0  # from the middle in leg lengths, and radians for each one less
 _STRAIGHTEST = 0.999  # of the leg's reach
 
@@ -84,13 +86,29 @@ def solve_leg(skeleton: Skeleton, side: str, pelvis: Frame, foot: FootPose) -> d
     }
 
 
-def on_thigh_m(skeleton: Skeleton, side: str, carriage: Carriage, at: Foothold) -> list[float]:
-    """The top of a squatting dancer's thigh, where another can stand."""
+def _standing(skeleton: Skeleton, side: str, at: Foothold) -> FootPose:
     ball_m, yaws = np.array([[at.ball.real, at.ball.imag]]), np.array([[at.yaw, at.knee_yaw]])
-    foot = place_foot(skeleton, side, ball_m, np.zeros(1), yaws, np.array([at.heel]))
+    return place_foot(skeleton, side, ball_m, np.array([at.lift_m]), yaws, np.array([at.heel]))
+
+
+def squatting_thigh_m(
+    skeleton: Skeleton, side: str, carriage: Carriage, at: Foothold
+) -> tuple[Array, Array]:
+    """The hip joint and the knee."""
     pelvis_m = np.array([carriage.pelvis.real, carriage.pelvis.imag, carriage.height_m])
     pelvis = Frame(pelvis_m, about(Z, carriage.yaw))
     thigh, shin, _ = roles.leg(side)
-    turn = solve_leg(skeleton, side, pelvis, foot)[thigh][0]
-    along_m = pelvis.child(_hip_m(skeleton, side), turn).point(_PERCH * skeleton.offsets_m[shin])
-    return list(map(float, along_m + _THIGH_RADIUS * skeleton.leg_m * Z))
+    turn = solve_leg(skeleton, side, pelvis, _standing(skeleton, side, at))[thigh][0]
+    hip = pelvis.child(_hip_m(skeleton, side), turn)
+    return hip.position_m, hip.point(skeleton.offsets_m[shin])
+
+
+def perched(pair: Pair, side: str, foot: Foothold, hip_m: Array, knee_m: Array) -> Foothold:
+    """The head dancer's foot on top of the tail dancer's thigh."""
+    x_m, y_m, z_m = (hip_m + _PERCH * (knee_m - hip_m)).tolist()
+    thigh_m, along = _THIGH_RADIUS * pair.tail.leg_m, unit(knee_m - hip_m)
+    foot = foot._replace(ball=complex(x_m, y_m), heel=_PERCHED_HEEL, lift_m=z_m + thigh_m)
+    # The thigh rises behind the foot, and must not go into the ankle.
+    ankle_m = _standing(pair.head, side, foot).ankle.position_m[0]
+    lack_m = thigh_m + _ANKLE_RADIUS * pair.head.leg_m - length(cross(ankle_m - hip_m, along))
+    return foot._replace(lift_m=foot.lift_m + max(0.0, float(lack_m / np.hypot(*along[:2]))))

@@ -4,7 +4,7 @@ import bpy
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from support import measures
+from support import measures, rigs
 from support.lions import figure_of_height
 from support.scripts import GESTURES, STANCES, STEPS, act, dance, random_actions
 
@@ -79,3 +79,45 @@ def test_a_child_keeps_hold_of_a_giant_through_deep_cross_steps(scene, tmp_path,
         figure_of_height(name, scene.collection, height_m)
     dance(tmp_path, random_actions(seed, 12), {"head": "A", "tail": "B"})
     measures.assert_within_bounds(measures.record(scene), built_in=False)
+
+
+def _dancer(name, kind, scene):
+    dancer = (
+        rigs.make(kind) if isinstance(kind, str) else figure_of_height(name, scene.collection, kind)
+    )
+    dancer.name = name
+    return name
+
+
+@pytest.mark.parametrize(
+    ("head", "tail", "seed"),
+    [
+        pytest.param("makehuman", "mixamo", 7, id="a long stance after a turn"),
+        pytest.param("unreal", "def", 278, id="narrow hips"),
+        pytest.param(2.1, 2.1, 442, id="a gathering step beside the rear foot"),
+        pytest.param(2.1, 2.1, 345, id="knees while gathering"),
+        pytest.param(1.9, 1.5, 131, id="a foot raised far behind"),
+        pytest.param(2.1, 1.2, 63, id="crossing while held back"),
+        pytest.param(2.1, 1.2, 78, id="the tail turned to the waist"),
+        pytest.param(2.1, 1.2, 130, id="a small partner's knee"),
+    ],
+)
+def test_legs_stay_apart_where_there_is_least_room(scene, tmp_path, head, tail, seed):
+    cast = {"head": _dancer("A", head, scene), "tail": _dancer("B", tail, scene)}
+    dance(tmp_path, random_actions(seed, 12), cast)
+    measures.assert_within_bounds(measures.record(scene), built_in=False)
+
+
+@pytest.mark.parametrize("heights_m", [(1.9, 1.5), (2.1, 1.2), (1.2, 2.1)], ids=str)
+def test_any_pair_stacks_and_takes_the_highest_greens(scene, tmp_path, heights_m):
+    cast = {"head": _dancer("A", heights_m[0], scene), "tail": _dancer("B", heights_m[1], scene)}
+    actions = [act(sixteenths=4, move="stack", gesture="high"), act("cat", 4, exaggeration=1)]
+    dance(tmp_path, [*actions, act(move="pluck", height=2.3)], cast, exaggeration=0)
+    measures.assert_within_bounds(measures.record(scene, per_frame=2), built_in=False, leaps=True)
+
+    greens, jaw = scene.objects["Greens"], scene.objects["Lion jaw"]
+    scene.frame_set(scene.frame_start)
+    hung_m = greens.matrix_world.translation.copy()
+    scene.frame_set(scene.frame_end)
+    assert (greens.matrix_world.translation - hung_m).length < 0.02
+    assert min((jaw.matrix_world @ v.co - hung_m).length for v in jaw.data.vertices) < 0.12
