@@ -18,7 +18,7 @@ _RISE = (0.015, 0.14)
 _SWING_WIDE = (1.0, 1.45)  # times the feet's clearance
 _WEIGHT_ON_STANDING_FOOT = (0.86, 0.96)
 _FARTHEST_FROM_FREE_FOOT = 0.73
-_FARTHEST_CHAMBER = 0.5  # Farther back, a raised foot would kick the tail dancer's knee.
+_FARTHEST_CHAMBER = (1.2, 0.5)  # High and far back, a foot would kick the tail dancer's knee.
 _SLOW_LIFT_S = 0.15
 _HOVER = 0.022
 LEAST_LIFT_M = 0.03
@@ -127,7 +127,7 @@ def lift_leg(step: Pass, node: Node, start_s: float, end_s: float, ex: float) ->
     off_floor_s = start_s + (0.3 if ex < 0.2 else 0.2) * (end_s - start_s)
     if start.real < 0.5 * CLEARANCE:
         # Out from behind or before the standing leg, the foot goes sideways first.
-        along = min(0.9 * abs(start.imag), _FARTHEST_CHAMBER)
+        along = min(0.9 * abs(start.imag), extent(_FARTHEST_CHAMBER, ex))
         chamber = complex(CLEARANCE, math.copysign(along, start.imag))
     else:
         chamber = start + (0.15 + 0.3 * ex) * (end - start)
