@@ -4,6 +4,8 @@ import pytest
 from mathutils import Matrix
 from support.cover import world_vertices
 
+from rhycap_addon.blender.costume.hinges import hinge_m
+
 # A head 10 units wide, far from the origin: name -> (hinge, middle, size).
 HEAD = {
     "Skull": ((30, 0, 0), (30, 0, 4), (10, 10, 8)),
@@ -90,13 +92,45 @@ def test_a_users_head_is_carried_and_its_named_parts_turn_on_their_hinges(
         ("eyelid_left", "lid.L", 1),
         ("Ears.R", "ear.R", 0),
     ):
-        hinge_m = corner_m + unit_m * np.subtract(HEAD[name][0], (25, -5, 0))
-        x, y, z = (box_m(name) - hinge_m).T
+        pivot_m = corner_m + unit_m * np.subtract(HEAD[name][0], (25, -5, 0))
+        x, y, z = (box_m(name) - pivot_m).T
         bones[bone].rotation_euler[axis] = np.pi / 2
-        assert box_m(name) - hinge_m == pytest.approx(np.column_stack([x, -z, y]), abs=2e-3), name
+        assert box_m(name) - pivot_m == pytest.approx(np.column_stack([x, -z, y]), abs=2e-3), name
         assert box_m("Skull") == pytest.approx(skull_m, abs=1e-5)
     bones["head"].location.z = 0.5
     assert box_m("Skull") == pytest.approx(skull_m + np.array([0, 0, 0.5]), abs=1e-4)
+
+
+@pytest.mark.parametrize("origins", ["the world's", "their middles"])
+def test_parts_whose_origins_are_no_hinges_stay_on_the_head(scene, tmp_path, origins):
+    share = 0.0 if origins == "the world's" else 1.0
+    table = {
+        name: (share * np.add(middle, 20), np.add(middle, 20), size)
+        for name, (_, middle, size) in HEAD.items()
+    }
+    lion = wear(model(tmp_path / "applied.glb", table))
+    unit_m = np.ptp(box_m("Skull")[:, 0]) / 10
+    for name, bone in (("LowerJaw", "jaw"), ("Ears.R", "ear.R")):
+        before_m = box_m(name)
+        lion.pose.bones[bone].rotation_euler.x = 0.4
+        moved = np.linalg.norm(box_m(name) - before_m, axis=1) / unit_m
+        # The jaw's back and the ear's foot move no more than a turn within them makes them.
+        held = before_m[:, 1].argmax() if bone == "jaw" else before_m[:, 2].argmin()
+        assert moved[held] < 0.5 and moved.max() > 0.4, name
+
+
+def test_a_lid_with_no_hinge_slides_over_its_eyeball():
+    up, around = np.meshgrid(np.linspace(0.3, 1.4, 8), np.linspace(-1.0, 1.0, 8))
+    on_ball = np.dstack([np.cos(up) * np.sin(around), -np.cos(up) * np.cos(around), np.sin(up)])
+    eye_m = np.array([0.2, -0.3, 1.5])
+    lid_m = eye_m + 0.08 * on_ball.reshape(-1, 3)
+    assert hinge_m("lid", lid_m, lid_m, [np.zeros(3)]) == pytest.approx(eye_m)
+
+
+def test_a_beard_does_not_lift_the_head_off_the_grips(scene, tmp_path):
+    tassel = {"Tassel": ((30, 0, 0), (30, -4, -3), (2, 1, 6))}
+    lion = wear(model(tmp_path / "bearded.blend", HEAD | tassel))
+    assert abs(box_m("Skull")[:, 2].min() - lion.pose.bones["head"].head.z) < 0.1
 
 
 def test_a_whole_costume_takes_the_place_of_our_cloth_and_follows_the_rump(scene, tmp_path):

@@ -21,17 +21,19 @@ from ..marks import MARK
 from ..meshes import bind
 from .cloth import Cloth
 from .head import Part
+from .hinges import hinge_m
 from .objects import carry
 
 _WORDS = {  # The first that a name has wins, so "head_jaw" is a jaw.
     "lid": ("lid", "eyelid", "眼皮", "眼睑", "眼瞼"),
-    "jaw": ("jaw", "chin", "下巴", "下颌", "下顎"),
+    "jaw": ("jaw", "chin", "beard", "下巴", "下颌", "下顎"),
     "ear": ("ear", "耳", "耳朵"),
     "head": ("head", "face", "头", "頭", "狮头", "獅頭"),
     "legs": ("leg", "trouser", "pant", "paw", "foot", "feet", "shoe", "裤", "褲"),
     "body": ("body", "cloth", "cape", "tail", "spine", "身", "狮身", "獅身", "狮被", "獅被"),
 }
 _PAIRED = ("lid", "ear")
+_HINGED = ("jaw", *_PAIRED)
 _HEAD_WIDTH = 0.92  # of ours over its fur
 _RIM = 0.06  # how far up the model's head the grips are
 _MOST_VERTICES = 2_000_000
@@ -67,10 +69,15 @@ class OwnCostume:
         self._to_head = _head_fit(head_m, ours["head"])
         self._middle_m = 0.5 * (head_m[:, 0].min() + head_m[:, 0].max())
         self.parts = {}
-        for kind, pivots_m in self._pivots_m.items():
+        for kind in _HINGED:
+            if not len(part_m := self._points_of(kind)):
+                continue
+            if kind in _PAIRED:
+                on_left = part_m[:, 0] >= self._middle_m
+                part_m = part_m[on_left == on_left[0]]
+            at_m = hinge_m(kind, part_m, head_m, map(np.array, self._pivots_m[kind]))
             for bone in [f"{kind}.L", f"{kind}.R"] if kind in _PAIRED else [kind]:
-                # Each turns about X, so one pivot does for both sides.
-                pivot_m = np.array(self._to_head @ pivots_m[0])
+                pivot_m = np.array(self._to_head @ Vector(at_m.tolist()))
                 pivot_m[0] = ours[bone].pivot_m[0]
                 self.parts[bone] = ours[bone]._replace(
                     pivot_m=pivot_m, axis=X if kind == "lid" else Y
@@ -150,16 +157,17 @@ class OwnCostume:
         return dict(shares)
 
     def _kind(self, line: Iterable[tuple[str, Vector | None]]) -> str:
-        """The part that the first telling name stands for. Its pivot is noted."""
-        for name, pivot_m in line:
-            words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\x00-\x7f]+", name)
-            plain = {word.lower().removesuffix("s").strip("左右") for word in words}
-            for kind, known in _WORDS.items():
-                if not plain.isdisjoint(known):
-                    if pivot_m is not None and kind in ("jaw", *_PAIRED):
-                        self._pivots_m[kind].append(pivot_m)
-                    return kind
-        return ""
+        """The part that the first telling name stands for. Its possible pivots are noted."""
+        told = [(kind, pivot_m) for name, pivot_m in line if (kind := _kind_named(name))]
+        first = told[0][0] if told else ""
+        self._pivots_m[first] += [at_m for kind, at_m in told if kind == first and at_m is not None]
+        return first
+
+
+def _kind_named(name: str) -> str:
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\x00-\x7f]+", name)
+    plain = {word.lower().removesuffix("s").strip("左右") for word in words}
+    return next((kind for kind, known in _WORDS.items() if not plain.isdisjoint(known)), "")
 
 
 def _bone_line(armature: Any, bone: Any) -> Iterator[tuple[str, Vector]]:
@@ -193,6 +201,8 @@ def _head_fit(head_m: Array, ours: Part) -> Matrix:
     """Makes the model's head as wide as ours, and puts it where ours is."""
     low_m, high_m, our_m = head_m.min(axis=0), head_m.max(axis=0), ours.shape.vertices_m
     scale = float(_HEAD_WIDTH * np.ptp(our_m[:, 0]) / (high_m[0] - low_m[0]))
+    # A beard hangs lower than the rim, but only at the front.
+    low_m[2] = head_m[head_m[:, 1] >= 0.5 * (low_m[1] + high_m[1]), 2].min()
     rim_m = low_m + (high_m - low_m) * (0.5, 0.5, _RIM)
     middle_m = 0.5 * (our_m.min(axis=0) + our_m.max(axis=0))
     target_m = np.array([*middle_m[:2], ours.pivot_m[2]])
