@@ -111,10 +111,11 @@ def _digest(fcurve: bpy.types.FCurve, keys: tuple[float, ...]) -> int:
 
 
 class _Timing:
-    """What follows from a curve's times alone. The bones of a face cut loose all share it."""
+    """What follows from a curve's times alone. Still fingers, and loose bones, share it."""
 
     def __init__(self, curve: Curve, timeline: Timeline) -> None:
-        self._curve, times_s = curve, curve.times_s
+        times_s = curve.times_s
+        self._key = times_s.tobytes(), curve.is_pose.tobytes()
         reach_s = np.zeros((3, len(times_s)))
         reach_s[2, :-1] = (times_s[1:] - times_s[:-1]) / 3.0
         reach_s[0, 1:] = -reach_s[2, :-1]
@@ -126,7 +127,7 @@ class _Timing:
         self.modes[1:3], self.modes[3] = _FREE_HANDLE, _BEZIER
 
     def serves(self, curve: Curve) -> bool:
-        return curve.times_s is self._curve.times_s and curve.is_pose is self._curve.is_pose
+        return (curve.times_s.tobytes(), curve.is_pose.tobytes()) == self._key
 
     def bezier_points(self, curve: Curve) -> tuple[Array, list[bool]]:
         """(D, 3, K, 2) left handles, keys and right handles, and whether each component moves."""

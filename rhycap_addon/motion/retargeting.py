@@ -172,14 +172,14 @@ class Motion:
 
     def _carried(self, nodes: _Nodes, turns: Callable[[str], Array], times_s: Array) -> Frame:
         """The frame that takes rest points to where these nodes put them."""
-        frame = Frame(_ORIGIN_M, rotations.IDENTITY)
+        frame, last_m = Frame(_ORIGIN_M, rotations.IDENTITY), _ORIGIN_M
         for node in nodes:
             joint_m = placed_m = self._pivot_m(node)
             if node == "hips" and self.hips_m is not None:
                 placed_m = self.hips_m.at(times_s)
-            frame = frame.child(placed_m, turns(node))
-            frame = Frame(frame.point(-joint_m), frame.rotation)
-        return frame
+            frame = frame.child(placed_m - last_m, unit(turns(node)))
+            last_m = joint_m
+        return Frame(frame.point(-last_m), frame.rotation)
 
     @cached_property
     def _lines(self) -> dict[str, _Nodes]:
@@ -217,7 +217,7 @@ class Motion:
             if node not in self.turns:
                 return np.broadcast_to(rotations.IDENTITY, (len(times_s), 4))
             if node not in sampled:
-                sampled[node] = unit(self.turns[node].at(times_s))
+                sampled[node] = self.turns[node].at(times_s)
             return sampled[node]
 
         def spins(forearm: str) -> Array:

@@ -32,13 +32,14 @@ def axis_angles(curves: Sequence[Curve], tolerance: float) -> list[Curve]:
 
 def eulers(turns: Sequence[EulerTurn], tolerance: float) -> list[Curve]:
     """X, Y and Z angles for each."""
-    points = [curve.mapped(_order_maps(order)[0]) for curve, order, _ in turns]
-    return [
-        _nearest_twin(angles, _order_maps(order)[1], near)
-        for angles, (_, order, near) in zip(
-            converted(points, _Euler(), tolerance), turns, strict=True
-        )
-    ]
+    if not turns:
+        return []
+    to_points, to_axes = zip(*(_order_maps(turn.order) for turn in turns), strict=True)
+    points = [turn.curve.mapped(matrix) for turn, matrix in zip(turns, to_points, strict=True)]
+    curves = converted(points, _Euler(), tolerance)
+    firsts = np.array([curve.values[0] for curve in curves])
+    twins = _nearest_twins(firsts, np.array(to_axes), np.array([turn.near for turn in turns]))
+    return [curve.mapped(*twin) for curve, *twin in zip(curves, *twins, strict=True)]
 
 
 @cache
@@ -148,10 +149,13 @@ def _wrapped(angles: Array) -> Array:
     return within_half_a_turn
 
 
-def _nearest_twin(angles: Curve, to_axes: Array, near: Array) -> Curve:
-    """Every rotation has two sets of angles, each give or take whole turns."""
+def _nearest_twins(angles: Array, to_axes: Array, near: Array) -> tuple[Array, Array]:
+    """The matrices and offsets that take each row of angles to X, Y and Z, nearest to its own.
+
+    Every rotation has two sets of angles, each give or take whole turns.
+    """
     twins = np.array([to_axes, to_axes * [[1.0], [-1.0], [1.0]]])
-    firsts = angles.values[0] @ twins
-    misses = _wrapped(firsts + np.array([[0.0], [np.pi]]) - near)
-    best = np.abs(misses).sum(axis=1).argmin()
-    return angles.mapped(twins[best], near + misses[best] - firsts[best])
+    firsts = np.einsum("ni,tnij->tnj", angles, twins)
+    misses = _wrapped(firsts + np.array([0.0, np.pi])[:, None, None] - near)
+    best = np.abs(misses).sum(axis=2).argmin(axis=0), np.arange(len(near))
+    return twins[best], near + misses[best] - firsts[best]

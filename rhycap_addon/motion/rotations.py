@@ -35,6 +35,7 @@ _PRODUCT = _hamilton_table()
 _RELATIVE = _PRODUCT * _CONJUGATE[:, None]
 # q * v * conjugate(q), as the nine entries of a matrix that are each quadratic in q.
 _MATRIX = np.einsum("kmj,miv->vkij", _PRODUCT * _CONJUGATE, _PRODUCT)[1:, 1:].reshape(9, 4, 4)
+_SANDWICH = np.einsum("kmj,miq->qkij", _PRODUCT, _PRODUCT).reshape(16, 4, 4)
 
 
 def _product(a: Array, b: Array) -> Array:
@@ -110,4 +111,4 @@ def same_sign(rotations: Array) -> Array:
 
 def sandwich(left: Array, right: Array) -> Array:
     """The 4x4 matrix M with q @ M == left * q * right. Being linear, it maps Bezier handles too."""
-    return multiply(left, np.eye(4), right)
+    return bilinear(_SANDWICH, left, right).reshape(*left.shape[:-1], 4, 4)

@@ -104,7 +104,9 @@ class Surface:
     @cached_property
     def _slants(self) -> Array:
         """How squarely each ray meets the skin."""
-        return _patches(np.maximum(dot(self.normals(_RAYS), unit(_RAYS * self.sizes_m)), 0.5))
+        skin_m = _RAYS * self.radii[..., None] * self.sizes_m
+        normals = unit(cross(*np.gradient(skin_m, axis=(0, 1))))
+        return _patches(np.maximum(np.abs(dot(normals, unit(skin_m))), 0.5))
 
 
 def _cells(x: Array, y: Array, z: Array) -> tuple[Array, Array]:

@@ -65,9 +65,9 @@ class Rig:
             if len(absent := ends - curves.keys()) == 1:
                 curves |= {role: eased([0.0], self.shown_pose()[role]) for role in absent}
         turns = {
-            role: curve.mapped(self._from_rest(role))
-            for role, curve in curves.items()
-            if role in self.skeleton.rest
+            role: curves[role].mapped(matrix)
+            for role, matrix in self._from_rest().items()
+            if role in curves
         }
         hips_m = clip.hips_m
         if hips_m is not None:
@@ -107,11 +107,12 @@ class Rig:
         assert isinstance(self.armature.data, bpy.types.Armature)
         return self.armature.data.bones
 
-    def _from_rest(self, role: str) -> Array:
-        """Takes a role's rotation from the reference pose to one from the rest pose."""
-        rest = self.skeleton.rest
-        above = rotations.inverse(self.facing) if role == "hips" else rest[roles.PARENTS[role]]
-        return rotations.sandwich(above, rotations.inverse(rest[role]))
+    def _from_rest(self) -> dict[str, Array]:
+        """What takes each role's rotation from the reference pose to one from the rest pose."""
+        rest, back = self.skeleton.rest, rotations.inverse(self.facing)
+        above = np.array([back if role == "hips" else rest[roles.PARENTS[role]] for role in rest])
+        matrices = rotations.sandwich(above, rotations.inverse(np.array(list(rest.values()))))
+        return dict(zip(rest, matrices, strict=True))
 
 
 def read_rig(armature: bpy.types.Object, space: Matrix | None = None) -> Rig:

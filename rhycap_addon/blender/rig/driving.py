@@ -65,6 +65,8 @@ class Driver:
 
     def channels(self, all_wires: Iterable[Wire]) -> list[Channel]:
         wires = [wire for wire in all_wires if self._motion.moves(wire.node, wire.seen_from)]
+        if not wires:
+            return []
         channels = [*self._locations(wires), *self._rotations(wires)]
         channels += self._holds(wires, {channel.data_path for channel in channels})
         if rigify.is_control_rig(self._armature):
@@ -84,9 +86,10 @@ class Driver:
             for wire, bone in zip(wires, bones, strict=True)
         ]
         turns = self._motion.turned(links)
-        for link, bone in zip(links, bones, strict=True):
-            rest = rotation_of(self._to_character @ bone.bone.matrix_local)
-            curve = turns[link].mapped(rotations.sandwich(rotations.inverse(rest), rest))
+        rests = np.array([rotation_of(self._to_character @ b.bone.matrix_local) for b in bones])
+        to_bones = rotations.sandwich(rotations.inverse(rests), rests)
+        for link, bone, to_bone in zip(links, bones, to_bones, strict=True):
+            curve = turns[link].mapped(to_bone)
             mode = bone.rotation_mode
             if mode == "AXIS_ANGLE":
                 axis_angles[bone.name] = curve
