@@ -84,7 +84,7 @@ class Choreography:
             clear = uncrowded(self.pair, change.wanted, reply.wanted, front, answer.yaw)
             changes = [change, reply._replace(wanted=clear)]
             moves = strides(changes, lead, stance.on_both_feet)
-            moves, changes[1] = uncrowded_strides(self.pair, moves, *changes)
+            moves, changes = uncrowded_strides(self.pair, moves, *changes)
 
         for index, (dancer, own, share) in enumerate(
             ((self.head, target, 1.0), (self.tail, answer, _TAIL_EXAGGERATION))

@@ -95,6 +95,7 @@ def _dancer(name, kind, scene):
         pytest.param("makehuman", "mixamo", 7, id="a long stance after a turn"),
         pytest.param("unreal", "def", 278, id="narrow hips"),
         pytest.param(2.1, 2.1, 442, id="a gathering step beside the rear foot"),
+        pytest.param(1.7, 1.7, 1361, id="a gathering step beside the front foot"),
         pytest.param(2.1, 2.1, 345, id="knees while gathering"),
         pytest.param(1.9, 1.5, 131, id="a foot raised far behind"),
         pytest.param(2.1, 1.2, 63, id="crossing while held back"),
