@@ -19,7 +19,7 @@ _SWING_WIDE = (1.0, 1.45)  # times the feet's clearance
 _WEIGHT_ON_STANDING_FOOT = (0.86, 0.96)
 _FARTHEST_FROM_FREE_FOOT = 0.73
 _FARTHEST_CHAMBER = (1.2, 0.5)  # High and far back, a foot would kick the tail dancer's knee.
-_SLOW_LIFT_S = 0.15
+_HOLDS_DOWN, _SEEN_S = 0.75, 0.04  # A foot so far from the other holds the body down.
 _HOVER = 0.022
 LEAST_LIFT_M = 0.03
 _PEEL = (math.radians(12.0), math.radians(52.0))  # The heel leaves the floor before the ball.
@@ -135,7 +135,7 @@ def lift_leg(step: Pass, node: Node, start_s: float, end_s: float, ex: float) ->
         chamber = complex(max(CLEARANCE, drawn_in), chamber.imag * (1.0 - 0.4 * ex))
     foot.ball.move(off_floor_s, end_s, step.on_floor(chamber.real, chamber.imag), through=True)
     body.knots_s.append(start_s)
-    if end_s - start_s > _SLOW_LIFT_S:  # The body springs up as the foot lets go of the floor.
+    if abs(start) > _HOLDS_DOWN and end_s - start_s > _SEEN_S:  # The body springs up as it leaves.
         body.knots_s.append(off_floor_s)
 
 

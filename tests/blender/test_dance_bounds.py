@@ -109,6 +109,12 @@ def test_legs_stay_apart_where_there_is_least_room(scene, tmp_path, head, tail, 
     measures.assert_within_bounds(measures.record(scene), built_in=False)
 
 
+def test_the_grip_holds_as_a_far_foot_lets_the_body_spring_up(scene, tmp_path):
+    cast = {"head": _dancer("A", 2.1, scene), "tail": _dancer("B", 2.1, scene)}
+    dance(tmp_path, random_actions(327, 12), cast)
+    assert measures.grip_m(measures.record(scene)) <= 0.005
+
+
 @pytest.mark.parametrize("heights_m", [(1.9, 1.5), (2.1, 1.2), (1.2, 2.1)], ids=str)
 def test_any_pair_stacks_and_takes_the_highest_greens(scene, tmp_path, heights_m):
     cast = {"head": _dancer("A", heights_m[0], scene), "tail": _dancer("B", heights_m[1], scene)}
