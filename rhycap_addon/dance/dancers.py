@@ -60,7 +60,8 @@ class Dancer:
         if not stance.shrinks:  # Crossed legs that must crouch need the room of a deeper stance.
             highest_m, lowest_m = map(self.height_m, stance.height)
             ex = max(ex, min(1.0, (highest_m - self.height_cap_m) / (highest_m - lowest_m)))
-            longer = _ROOM_TO_CROSS * self.outsize_m / leg_m * (stance.wide[0] < 0.0)
+        if stance.wide[0] < 0.0:  # Held back by a small partner, he crosses his legs farther apart.
+            longer = _ROOM_TO_CROSS * self.outsize_m / leg_m
             stance = replace(stance, long=(stance.long[0] + longer, stance.long[1] + longer))
         return stance.footprints(centre, yaw, front, ex, leg_m)
 
