@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, length
 from .converting import Keys, converted
 from .curves import Curve
 from .fitting import span_errors
@@ -104,8 +104,7 @@ class _Euler:
         tilts = np.array([starts[0, 2], middles[0, 2], ends[0, 2]])
         errors[0] *= np.abs(np.cos(tilts)).max(axis=0)
         errors[1] *= np.abs(np.sin(tilts)).max(axis=0)
-        distances: Array = np.sqrt(np.einsum("ij,ij->j", errors, errors))
-        return distances
+        return length(errors.T)
 
     def joined(self, rows: Keys) -> Keys:
         rows = rows.astype(float)

@@ -38,9 +38,8 @@ def poses_at(times_s: Array, poses: Array, at_s: Array) -> Array:
     # Left and right take the same angles, so one shoulder's joint serves for both.
     joint = BY_ROLE[_SHOULDERS[0]]
     columns = np.array([np.arange(WIDTH)[BY_ROLE[role].columns] for role in _SHOULDERS])
-    turns = rotations.same_sign(joint.rotation(poses[:, columns])).reshape(len(poses), -1)
-    between = flowing(times_s, np.hstack([poses, turns])).at(at_s)
-    between, turns = between[:, :WIDTH], unit(between[:, WIDTH:].reshape(-1, 4))
+    between = flowing(times_s, poses).at(at_s)
+    turns = unit(_arcs(joint, times_s, poses[:, columns]).at(at_s).reshape(-1, 4))
     between[:, columns] = joint_angles_deg(turns, joint.axes).reshape(-1, *columns.shape)
     return between
 
@@ -64,13 +63,17 @@ def _joint_curve(joint: Joint, times_s: Array, angles_deg: Array) -> Curve:
     if len(times_s) == 2 and (angles_deg[0] == angles_deg[1]).all():
         return eased(times_s, joint.rotation(angles_deg))
     if joint.role in _SHOULDERS:
-        # A straight line between quaternions, once normalised, is the shortest arc.
-        arcs = flowing(times_s, rotations.same_sign(joint.rotation(angles_deg)))
+        arcs = _arcs(joint, times_s, angles_deg)
         return fit(lambda at_s: {"": unit(arcs.at(at_s))}, times_s, {"": _TOLERANCE})[""]
     angles = flowing(times_s, angles_deg)
     if len(joint.axes) == 1 and np.abs(np.diff(angles_deg, axis=0)).max() < _LONGEST_PLAIN_CURL_DEG:
         return _hinge_curve(joint, angles)
     return fit(lambda at_s: {"": joint.rotation(angles.at(at_s))}, times_s, {"": _TOLERANCE})[""]
+
+
+def _arcs(joint: Joint, times_s: Array, angles_deg: Array) -> Curve:
+    """A straight line between quaternions, once normalised, is the shortest arc."""
+    return flowing(times_s, rotations.same_sign(joint.rotation(angles_deg)))
 
 
 def _hinge_curve(joint: Joint, angles_deg: Curve) -> Curve:
